@@ -1,0 +1,33 @@
+/*
+ * One conversion, as readers see it. Every function here that returns bool returns false once it
+ * has set the verdict, so each step is "call, or return false". The first verdict stands.
+ */
+#pragma once
+
+#include "convert/convert.h"
+
+typedef struct {
+    const ConvertRequest *request;
+    const Recipe *recipe;
+    Verdict *verdict;
+    uint64_t reserved; /* bytes of memory, so far */
+} Job;
+
+__attribute__((format(printf, 3, 4))) bool job_refuse(Job *job, Cause cause, const char *detail,
+                                                      ...);
+
+/* The machine failed, with this errno, while `doing` something: the file will be tried again. */
+bool job_fault(Job *job, int error, const char *doing);
+
+void job_note(Job *job, Note note, uint32_t value);
+
+/* Names the format more closely than the table of readers can: "AVIF", "AI". */
+void job_name_format(Job *job, const char *format);
+
+/* Check against the limits. Call them as soon as a header tells, before any decoding. */
+bool job_allow_size(Job *job, uint64_t width, uint64_t height);
+bool job_allow_pages(Job *job, uint64_t pages);
+
+/* Call before taking over a megabyte or so, a library's share included; it may wait. */
+bool job_reserve(Job *job, uint64_t bytes);
+void job_release(Job *job, uint64_t bytes);
