@@ -21,6 +21,7 @@ typedef struct {
 /* How a file's picture is made: a folder's own settings, or those of one of its rules. */
 typedef struct {
     char *match; /* a rule's glob; NULL for the folder's own */
+    GRegex *matcher;
     uint32_t dpi;
     RawMode raw;
     char *cmyk_profile; /* NULL for the built-in one */
@@ -34,8 +35,9 @@ typedef struct {
     int64_t orders; /* TIME_FOREVER for off */
     int64_t poll;   /* 0 for auto */
     char *filename_encoding;
-    GStrv ignore;  /* never NULL */
-    GStrv on_done; /* never NULL */
+    GStrv ignore;    /* never NULL */
+    GRegex *ignorer; /* all of `ignore` in one; NULL if that is empty */
+    GStrv on_done;   /* never NULL */
     Treatment treatment;
     GPtrArray *rules; /* of Treatment, each complete */
 } FolderConfig;

@@ -23,3 +23,6 @@ bool template_check(const char *template, GError **error);
  * NAME-001.jpg and so on. A second copy is "NAME (2).jpg", or "NAME (2)-001.jpg".
  */
 char *template_expand(const char *template, const NameFields *fields);
+
+/* Whether two checked templates can give one file the same name twice. */
+bool templates_collide(const char *one, const char *other);
