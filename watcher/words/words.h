@@ -4,6 +4,8 @@
 #include "config/config.h"
 #include "watcher/outcome.h"
 
+typedef const char *Phrase[LANGUAGE_COUNT];
+
 /* One sentence on what is wrong; and what to do, or to ask the customer for. */
 const char *words_problem(Language language, Cause cause);
 const char *words_advice(Language language, Cause cause);
