@@ -29,6 +29,14 @@ static inline bool span_has(Span span, size_t offset, Span wanted)
            memcmp(span.data + offset, wanted.data, wanted.size) == 0;
 }
 
+/* The offset of the first `wanted`; the span's size if there is none. */
+static inline size_t span_find(Span span, Span wanted)
+{
+    const uint8_t *found =
+        span.size > 0 ? memmem(span.data, span.size, wanted.data, wanted.size) : NULL;
+    return found != NULL ? (size_t)(found - span.data) : span.size;
+}
+
 static inline Cursor cursor_big(Span bytes)
 {
     return (Cursor){.bytes = bytes};

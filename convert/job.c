@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 static bool is_decided(const Job *job)
 {
@@ -83,4 +86,21 @@ bool job_reserve(Job *job, uint64_t bytes)
 void job_release(Job *job, uint64_t bytes)
 {
     job->reserved -= bytes;
+}
+
+void *job_allocate(Job *job, uint64_t bytes)
+{
+    if (!job_reserve(job, bytes)) {
+        return NULL;
+    }
+    /* Each job is a fresh process, where faulting in small pages costs more than filling them. */
+    size_t unit = bytes >= HUGE_PAGE / 4 ? HUGE_PAGE : CACHE_LINE;
+    size_t size = (bytes / unit + 1) * unit;
+    void *memory = size > bytes ? aligned_alloc(unit, size) : NULL;
+    if (memory == NULL) {
+        job_refuse(job, CAUSE_TOO_MUCH_MEMORY, "no room for %.0f MB", (double)bytes / 1e6);
+    } else if (unit == HUGE_PAGE) {
+        madvise(memory, size, MADV_HUGEPAGE);
+    }
+    return memory;
 }

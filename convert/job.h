@@ -5,12 +5,17 @@
 #pragma once
 
 #include "convert/convert.h"
+#include "convert/cursor.h"
 
 typedef struct {
     const ConvertRequest *request;
     const Recipe *recipe;
     Verdict *verdict;
     uint64_t reserved; /* bytes of memory, so far */
+    /* What a file says of the picture inside it, such as a RAW of its preview. Each counts only
+     * where the picture itself says nothing. */
+    Span outer_exif;
+    uint8_t outer_orientation;
 } Job;
 
 __attribute__((format(printf, 3, 4))) bool job_refuse(Job *job, Cause cause, const char *detail,
@@ -31,3 +36,6 @@ bool job_allow_pages(Job *job, uint64_t pages);
 /* Call before taking over a megabyte or so, a library's share included; it may wait. */
 bool job_reserve(Job *job, uint64_t bytes);
 void job_release(Job *job, uint64_t bytes);
+
+/* Reserves and allocates, on huge pages if it is large. NULL once refused; else for free(). */
+void *job_allocate(Job *job, uint64_t bytes);

@@ -24,8 +24,11 @@ typedef struct {
     uint8_t cicp_primaries, cicp_transfer; /* ITU-T H.273 code points */
     double gamma;                          /* the decoding exponent, such as 2.2 */
     double chromaticities[8];              /* x and y of white, red, green and blue */
+    bool highlights;                       /* F32 samples over 1.0 are rolled off, not clipped */
 } ColourTags;
 
+typedef struct Canvas Canvas;
+typedef struct KeptJpeg KeptJpeg;
 typedef struct Page Page;
 struct Page {
     uint32_t width, height;
@@ -36,10 +39,19 @@ struct Page {
     Span exif;           /* from its TIFF header on: gives what the fields here leave at zero */
     uint8_t orientation; /* as Exif counts, 1 to 8 */
     double x_dpi, y_dpi; /* if they differ, the pixels are not square */
+    double pixel_aspect; /* a pixel's width over its height, where the file gives no density */
 
     /* Writes the next `count` rows, interleaved. Called from the top down, for each row once. */
     bool (*read_rows)(Job *job, Page *page, uint8_t *rows, size_t stride, uint32_t count);
     void *reader;
+
+    /* In place of read_rows, for a decoder that gives planes: calls canvas_put() for each part. */
+    bool (*read_blocks)(Job *job, Page *page, Canvas *canvas);
+    bool coarse_chroma;           /* they are 4:2:0 */
+    uint32_t crop_left, crop_top; /* stored columns and rows before the picture's own */
+    uint32_t most_reduction;      /* the decoder can divide each side by powers of 2 up to this */
+    uint32_t reduction;           /* the one that page_render() asks of it */
+    const KeptJpeg *kept;         /* compressed data that an unchanged output may reuse */
 };
 
 /* Makes every output of the job's next page. It reads all rows, even those that are cropped. */

@@ -21,7 +21,7 @@ bool source_open(Job *job, int fd, Source *source);
 Source source_of_memory(Span bytes);
 void source_clear(Source *source);
 
-/* Reads all of it into `whole`. */
+/* Reads all of it into `whole`. The head may move. */
 bool source_load(Job *job, Source *source);
 
 /* Reads exactly `size` bytes. A range past the end refuses the job as cut short. */

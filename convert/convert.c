@@ -1,0 +1,45 @@
+/* One file from its first byte to its verdict. */
+#include "convert/convert.h"
+
+#include "convert/colour/profiles.h"
+#include "convert/formats/reader.h"
+
+static bool convert_source(Job *job, Source *source)
+{
+    const Recipe *recipe = job->recipe;
+    if (source->size == 0) {
+        return job_refuse(job, CAUSE_EMPTY, "the file has no bytes");
+    }
+    if (source->size > recipe->limits.file_size) {
+        return job_refuse(job, CAUSE_FILE_TOO_LARGE, "%.6g MB; the limit is %.6g MB",
+                          (double)source->size / 1e6, (double)recipe->limits.file_size / 1e6);
+    }
+    const Reader *reader = reader_for(job, source);
+    if (reader == NULL) {
+        return job_refuse(job, CAUSE_UNKNOWN_CONTENT, "no known format begins this way");
+    }
+    if (job->verdict->format[0] == '\0') {
+        job_name_format(job, reader->format);
+    }
+    job->verdict->traits |= reader->traits;
+    if (recipe->output_count == 0 || (job->verdict->traits & recipe->postpone) != 0) {
+        return true;
+    }
+    return reader->read(job, source) || job_refuse(job, CAUSE_DAMAGED, "it cannot be decoded");
+}
+
+void convert_file(const ConvertRequest *request, Verdict *verdict)
+{
+    *verdict = (Verdict){0};
+    Job job = {.request = request, .recipe = request->recipe, .verdict = verdict};
+    Source source;
+    if (source_open(&job, request->source, &source)) {
+        convert_source(&job, &source);
+    }
+    source_clear(&source);
+}
+
+void convert_warm_up(void)
+{
+    profile_srgb();
+}

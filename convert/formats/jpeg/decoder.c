@@ -1,0 +1,192 @@
+/* Tells harmless damage in a JPEG from the kind that loses part of the picture. */
+#include "convert/formats/jpeg/decoder.h"
+
+#include <jerror.h>
+
+enum { HOLE_SIZE = 64, LEAST_ZERO_TAIL = 16 };
+
+static const uint8_t *position(const JpegDecoder *decoder)
+{
+    return decoder->ran_out ? decoder->bytes.data + decoder->bytes.size
+                            : decoder->jpeg.src->next_input_byte;
+}
+
+static bool refuse_unfinished(const JpegDecoder *decoder)
+{
+    if (decoder->zero_tail >= LEAST_ZERO_TAIL) {
+        return job_refuse(decoder->job, CAUSE_ZERO_FILLED,
+                          "the last %zu bytes are zeros, where the rest of the picture should be",
+                          decoder->zero_tail);
+    }
+    return job_refuse(decoder->job, CAUSE_CUT_SHORT, "the data ends before the picture does");
+}
+
+static bool refuse_hole(const JpegDecoder *decoder)
+{
+    return job_refuse(decoder->job, CAUSE_DAMAGED,
+                      "part of the picture's data has been replaced by zeros");
+}
+
+/* Looks through the data that has been decoded since the last look, up to `end`. */
+static bool passed_zeros(JpegDecoder *decoder, const uint8_t *end)
+{
+    static const uint8_t zeros[HOLE_SIZE];
+    const uint8_t *start = decoder->checked_to;
+    if (start == NULL || end <= start) {
+        return false;
+    }
+    decoder->checked_to = end;
+    return memmem(start, (size_t)(end - start), zeros, sizeof zeros) != NULL;
+}
+
+static Cause cause_of(int message)
+{
+    switch (message) {
+    case JERR_BAD_PRECISION:
+    case JERR_SOF_UNSUPPORTED:
+    case JERR_EMPTY_IMAGE: /* its height comes later, in a DNL marker */
+    case JERR_IMAGE_TOO_BIG:
+    case JERR_FRACT_SAMPLE_NOTIMPL:
+    case JERR_CONVERSION_NOTIMPL:
+        return CAUSE_UNSUPPORTED_FORM;
+    case JERR_OUT_OF_MEMORY:
+        return CAUSE_TOO_MUCH_MEMORY;
+    default:
+        return CAUSE_DAMAGED;
+    }
+}
+
+static void on_error(j_common_ptr jpeg)
+{
+    JpegDecoder *decoder = (JpegDecoder *)jpeg;
+    int message = jpeg->err->msg_code;
+    bool ended = decoder->jpeg.unread_marker == JPEG_EOI &&
+                 (message == JWRN_HIT_MARKER || message == JWRN_MUST_RESYNC);
+    if (!decoder->ran_out && passed_zeros(decoder, position(decoder))) {
+        refuse_hole(decoder);
+    } else if (decoder->ran_out || ended) {
+        refuse_unfinished(decoder);
+    } else {
+        char text[JMSG_LENGTH_MAX];
+        jpeg->err->format_message(jpeg, text);
+        job_refuse(decoder->job, cause_of(message), "%s", text);
+    }
+    longjmp(decoder->escape, 1);
+}
+
+static void on_message(j_common_ptr jpeg, int level)
+{
+    JpegDecoder *decoder = (JpegDecoder *)jpeg;
+    if (level >= 0) {
+        return;
+    }
+    switch (jpeg->err->msg_code) {
+    case JWRN_JPEG_EOF: /* harmless if only the end marker is missing; else more warnings follow */
+        decoder->ran_out = true;
+        break;
+    case JWRN_EXTRANEOUS_DATA: /* padding, unless zeros have made the decoder finish early */
+        if (passed_zeros(decoder, position(decoder) - jpeg->err->msg_parm.i[0])) {
+            refuse_hole(decoder);
+            longjmp(decoder->escape, 1);
+        }
+        break;
+    case JWRN_ADOBE_XFORM:
+    case JWRN_JFIF_MAJOR:
+    case JWRN_NOT_SEQUENTIAL:
+        break;
+    default:
+        on_error(jpeg);
+    }
+}
+
+bool decoder_read_header(JpegDecoder *decoder, Job *job, const Source *source)
+{
+    size_t zero_tail = source_zero_tail(job, source, source->size);
+    *decoder = (JpegDecoder){.job = job,
+                             .bytes = {source->whole.data, source->whole.size - zero_tail},
+                             .zero_tail = zero_tail};
+    j_decompress_ptr jpeg = &decoder->jpeg;
+    jpeg->err = jpeg_std_error(&decoder->errors);
+    decoder->errors.error_exit = on_error;
+    decoder->errors.emit_message = on_message;
+    if (setjmp(decoder->escape) != 0) {
+        return false;
+    }
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, decoder->bytes.data, decoder->bytes.size);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 2, UINT16_MAX);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 13, UINT16_MAX);
+    jpeg_read_header(jpeg, TRUE);
+    decoder->scan_start = decoder->checked_to = position(decoder);
+    decoder->kept.frame = jpeg;
+    return true;
+}
+
+void decoder_close(JpegDecoder *decoder)
+{
+    jpeg_destroy_decompress(&decoder->jpeg);
+}
+
+/* A Huffman table's first symbol has the code of all zeros. Where those symbols mean "no change"
+ * and "end of block", blank paper is coded as zeros; under other tables no picture is. */
+static bool zeros_are_natural(const struct jpeg_decompress_struct *jpeg)
+{
+    if (jpeg->arith_code || jpeg->progressive_mode) {
+        return !jpeg->arith_code;
+    }
+    for (int i = 0; i < jpeg->comps_in_scan; i++) {
+        const jpeg_component_info *component = jpeg->cur_comp_info[i];
+        if (jpeg->dc_huff_tbl_ptrs[component->dc_tbl_no]->huffval[0] != 0 ||
+            jpeg->ac_huff_tbl_ptrs[component->ac_tbl_no]->huffval[0] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* With no end marker, only the scans themselves can show that none is still to come. */
+static bool has_every_scan(const struct jpeg_decompress_struct *jpeg)
+{
+    for (int c = 0; c < jpeg->num_components; c++) {
+        if (jpeg->comp_info[c].quant_table == NULL) {
+            return false;
+        }
+        for (int i = 0; jpeg->progressive_mode && i < DCTSIZE2; i++) {
+            if (jpeg->coef_bits[c][i] != 0) {
+                return false;
+            }
+        }
+    }
+    return !jpeg->arith_code; /* whose decoder cannot tell that its data ran out */
+}
+
+/* Where the only scan's data stops, which is before any marker that libjpeg has read ahead. */
+static const uint8_t *scan_end(const JpegDecoder *decoder)
+{
+    const uint8_t *end = position(decoder);
+    if (decoder->jpeg.unread_marker != 0 && !decoder->ran_out) {
+        end--;
+    }
+    while (end > decoder->scan_start && end[-1] == 0xff) {
+        end--;
+    }
+    return end;
+}
+
+bool decoder_finish(JpegDecoder *decoder)
+{
+    j_decompress_ptr jpeg = &decoder->jpeg;
+    if (decoder->ran_out && !has_every_scan(jpeg)) {
+        return refuse_unfinished(decoder);
+    }
+    const uint8_t *end = scan_end(decoder);
+    decoder->kept.scan = (Span){decoder->scan_start, (size_t)(end - decoder->scan_start)};
+    if (jpeg_has_multiple_scans(jpeg) && !jpeg->arith_code) {
+        return true; /* a hole puts the decoder out of step, and libjpeg has read to the end */
+    }
+    bool data_left =
+        jpeg->unread_marker == 0 && end < decoder->bytes.data + decoder->bytes.size && *end != 0xff;
+    return !((data_left || !zeros_are_natural(jpeg)) && passed_zeros(decoder, end)) ||
+           refuse_hole(decoder);
+}

@@ -1,0 +1,36 @@
+/*
+ * libjpeg, held to a stricter account than its own: it fills in whatever is missing with grey or
+ * noise and merely warns, where we must refuse.
+ */
+#pragma once
+
+#include "convert/render/writer.h"
+#include "convert/source.h"
+
+#include <setjmp.h>
+
+typedef struct {
+    struct jpeg_decompress_struct jpeg; /* first, so that libjpeg's pointer is one to the whole */
+    struct jpeg_error_mgr errors;
+    jmp_buf escape; /* set before any call to libjpeg; jumped to once the job is refused */
+    Job *job;
+    Span bytes; /* the file without its tail of zeros */
+    size_t zero_tail;
+    bool ran_out; /* libjpeg has asked for more than there is */
+    const uint8_t *scan_start, *checked_to;
+    KeptJpeg kept;
+} JpegDecoder;
+
+/* Close the decoder whether or not this succeeds. The source is loaded. */
+bool decoder_read_header(JpegDecoder *decoder, Job *job, const Source *source);
+void decoder_close(JpegDecoder *decoder);
+
+/* Call after the last row: makes sure that all of the picture was there, and sets `kept`. */
+bool decoder_finish(JpegDecoder *decoder);
+
+/* Fills in the page's profile, Exif and density, and returns memory to free once it is done with.
+ */
+uint8_t *markers_describe(const JpegDecoder *decoder, Page *page);
+
+/* Notes a gain map or further views. Call after decoder_finish(). */
+void markers_note_extras(const JpegDecoder *decoder);

@@ -1,0 +1,32 @@
+/* The table of readers. The first that knows a file's content takes it, so order matters. */
+#include "convert/formats/reader.h"
+
+#include <glib.h>
+
+#define READERS(X) X(jpeg)
+
+#define AS_DECLARATION(name) extern const Reader name##_reader;
+#define AS_ROW(name) &name##_reader,
+READERS(AS_DECLARATION)
+static const Reader *const readers[] = {READERS(AS_ROW)};
+
+const Reader *reader_for(Job *job, Source *source)
+{
+    for (size_t row = 0; row < G_N_ELEMENTS(readers); row++) {
+        if (readers[row]->sniff(job, source)) {
+            return readers[row];
+        }
+    }
+    return NULL;
+}
+
+bool convert_decoder_status(size_t row, DecoderStatus *status)
+{
+    if (row >= G_N_ELEMENTS(readers)) {
+        return false;
+    }
+    const Reader *reader = readers[row];
+    status->formats = reader->format;
+    status->missing_package = reader->missing_package != NULL ? reader->missing_package() : NULL;
+    return true;
+}

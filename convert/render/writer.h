@@ -1,0 +1,34 @@
+/* Writes plain JPEGs: baseline, YCbCr and one scan, with JFIF first, Exif and an sRGB profile. */
+#pragma once
+
+#include "convert/page.h"
+#include "convert/render/picture.h"
+
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+/* A source's own compressed data. The frame gives its size and tables. */
+struct KeptJpeg {
+    struct jpeg_decompress_struct *frame;
+    Span scan;
+};
+
+typedef struct {
+    uint16_t dpi; /* 0 if unknown */
+    GBytes *exif; /* or NULL */
+} Metadata;
+
+/* Where a JPEG goes. */
+typedef struct {
+    int fd;        /* -1 only counts the bytes */
+    uint64_t size; /* so far */
+    int error;     /* the errno of the first write that failed */
+} Sink;
+
+void write_picture(const Picture *picture, Turn turn, uint32_t quality, const Metadata *metadata,
+                   Sink *sink);
+
+/* Whether a frame whose header has just been read is in the form of a plain JPEG. */
+bool can_keep(const struct jpeg_decompress_struct *frame);
+void write_kept(const KeptJpeg *kept, const Metadata *metadata, Sink *sink);
