@@ -27,9 +27,10 @@ MAKEFLAGS += --no-print-directory
 NEED := examples/packaging/need.sh
 
 LIBRARIES := glib-2.0 gio-2.0 json-glib-1.0 yaml-0.1 sqlite3 libseccomp lcms2 libjpeg vips libheif \
-	libavcodec libavutil libwebp libwebpdemux libtiff-4 libraw_r libjxl libarchive libexif
+	libavcodec libavutil libwebp libwebpdemux libtiff-4 libraw_r libjxl libarchive libexif \
+	libjxl_threads libopenjp2 OpenEXR librsvg-2.0 cairo libqpdf
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
-LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm
+LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lgif -lm
 
 SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -I. \
 	$(LIBRARY_CFLAGS) -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)

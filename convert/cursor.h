@@ -21,7 +21,11 @@ typedef struct {
     bool overrun;
 } Cursor;
 
-#define SPAN_OF(literal) ((Span){(const uint8_t *)(literal), sizeof(literal) - 1})
+/* A string literal without its terminator: as an initialiser in a table, and as a value. */
+// clang-format off
+#define SPAN_INIT(literal) {(const uint8_t *)(literal), sizeof(literal) - 1}
+// clang-format on
+#define SPAN_OF(literal) ((Span)SPAN_INIT(literal))
 
 static inline bool span_has(Span span, size_t offset, Span wanted)
 {

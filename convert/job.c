@@ -55,6 +55,7 @@ bool job_allow_size(Job *job, uint64_t width, uint64_t height)
     if (width == 0 || height == 0) {
         return job_refuse(job, CAUSE_DAMAGED, "the picture has no width or no height");
     }
+    job->pixels_asked = width * height;
     uint64_t limit = job->recipe->limits.pixels;
     if (width > limit / height || width > INT32_MAX || height > INT32_MAX) {
         return job_refuse(job, CAUSE_TOO_MANY_PIXELS,

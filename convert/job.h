@@ -11,11 +11,11 @@ typedef struct {
     const ConvertRequest *request;
     const Recipe *recipe;
     Verdict *verdict;
-    uint64_t reserved; /* bytes of memory, so far */
-    /* What a file says of the picture inside it, such as a RAW of its preview. Each counts only
-     * where the picture itself says nothing. */
-    Span outer_exif;
-    uint8_t outer_orientation;
+    uint64_t reserved;     /* bytes of memory, so far */
+    uint64_t pixels_asked; /* in the latest job_allow_size() */
+    /* For a picture inside another file, such as a RAW's preview: that file's Exif, orientation
+     * and density replace the picture's own, and so does its profile if it has one. */
+    const struct Page *outer;
 } Job;
 
 __attribute__((format(printf, 3, 4))) bool job_refuse(Job *job, Cause cause, const char *detail,

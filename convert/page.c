@@ -36,17 +36,30 @@ static void settle_density(Page *page, const ExifFacts *exif)
         believable_aspect(page->x_dpi > 0 ? page->y_dpi / page->x_dpi : page->pixel_aspect);
 }
 
+static void defer_to(const Page *outer, Page *page)
+{
+    page->exif = outer->exif;
+    page->orientation = outer->orientation;
+    page->x_dpi = outer->x_dpi;
+    page->y_dpi = outer->y_dpi;
+    if (outer->colour.icc.size > 0) {
+        page->colour = outer->colour;
+    }
+}
+
 /* Fills in, from Exif, what the reader left open. Returns the Exif for the outputs, or NULL. */
 static ExifData *settle(const Job *job, Page *page)
 {
     static const ColourTags adobe_rgb = {
         .gamma = 563.0 / 256,
         .chromaticities = {0.3127, 0.3290, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}};
-    ExifData *exif = exif_parse(page->exif.size > 0 ? page->exif : job->outer_exif);
+    if (job->outer != NULL) {
+        defer_to(job->outer, page);
+    }
+    ExifData *exif = exif_parse(page->exif);
     ExifFacts facts = exif_facts(exif);
     if (page->orientation == 0 || page->orientation > 8) {
-        page->orientation =
-            facts.orientation != 0 ? facts.orientation : MAX(job->outer_orientation, 1);
+        page->orientation = MAX(facts.orientation, 1);
     }
     if (facts.adobe_rgb && page->model == MODEL_RGB && page->colour.gamma == 0) {
         page->colour.gamma = adobe_rgb.gamma;

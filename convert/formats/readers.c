@@ -3,7 +3,27 @@
 
 #include <glib.h>
 
-#define READERS(X) X(jpeg)
+/* RAW files are TIFFs, and documents are zips. Those told by their text come last. */
+// clang-format off
+#define READERS(X) \
+    X(jpeg) \
+    X(raw) \
+    X(tiff) \
+    X(psd) \
+    X(bmp) \
+    X(gif) \
+    X(jxl) \
+    X(jpeg2000) \
+    X(openexr) \
+    X(radiance) \
+    X(zipped_document) \
+    X(zip) \
+    X(postscript) \
+    X(pdf) \
+    X(svg) \
+    X(web) \
+    X(other)
+// clang-format on
 
 #define AS_DECLARATION(name) extern const Reader name##_reader;
 #define AS_ROW(name) &name##_reader,

@@ -1,0 +1,49 @@
+/* What the parts of the PDF reader share. qpdf inspects the file; Ghostscript draws it. */
+#pragma once
+
+#include "convert/source.h"
+
+#include <cairo.h>
+#include <glib.h>
+#include <qpdf/qpdf-c.h>
+
+/* What a page's content paints. Lengths are in points on the page as it is shown, y downward. */
+typedef struct {
+    double width, height;
+    bool has_drawing, has_text; /* that show: neither invisible nor under a full-page picture */
+    bool has_text_in_form, has_layers;
+    bool has_effects;    /* clipping, blending or annotations, which only Ghostscript applies */
+    double picture_area; /* of all pictures together */
+    double dpi;          /* of the finest picture that is more than a logo; 0 if there is none */
+    qpdf_oh cover;       /* an opaque picture that fits the page exactly and is on top, or 0 */
+    cairo_matrix_t cover_matrix;
+} PdfMarks;
+
+/* Reads the content only if it may be a scan, or if `thorough`; else it counts as drawing. */
+PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page, bool thorough);
+
+/* The density of a picture's rows and columns, placed by this matrix. */
+void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const cairo_matrix_t *m, double *across,
+                     double *down);
+
+/* Whether the page's cover is a JPEG that can stand for the page as it is. */
+bool pdf_cover_is_jpeg(qpdf_data pdf, const PdfMarks *marks);
+bool pdf_render_cover(Job *job, qpdf_data pdf, const PdfMarks *marks);
+
+/* Refuses a file in which a block was overwritten with zeros. Ghostscript would draw it anyway. */
+bool pdf_check_for_holes(Job *job, const Source *source, qpdf_data pdf);
+
+/* The value of a key in a dictionary or a stream; a null object if there is none. */
+qpdf_oh pdf_get(qpdf_data pdf, qpdf_oh object, const char *key);
+
+bool pdf_has(qpdf_data pdf, qpdf_oh object, const char *key);
+
+/* The key's value, or the first item if that is an array, is this name. */
+bool pdf_names(qpdf_data pdf, qpdf_oh object, const char *key, const char *name);
+
+/* Fills `numbers` if the object is an array of just so many. */
+bool pdf_numbers(qpdf_data pdf, qpdf_oh array, double *numbers, int count);
+
+/* A stream's bytes, as stored or decoded; empty if they cannot be had. */
+GBytes *pdf_stream(qpdf_data pdf, qpdf_oh stream, bool decoded);
+GBytes *pdf_content(qpdf_data pdf, qpdf_oh page);

@@ -1,0 +1,154 @@
+/* Camera RAW: the camera's own JPEG where it is full size, else the sensor's data, developed. */
+#include "convert/formats/raw/raw.h"
+#include "convert/formats/reader.h"
+#include "convert/formats/shared/embedded.h"
+#include "convert/formats/shared/ending.h"
+#include "convert/formats/shared/text.h"
+
+#include <time.h>
+
+enum {
+    FULL_SIZE_PER_CENT = 90, /* the sensor has a border that the picture leaves out */
+    BLANK_IN_SENSOR_DATA = 4096,
+    BLANK_AT_END = 65536, /* makers pad their files with less than this */
+    FIRST_TURNED_ORIENTATION = 5,
+};
+
+typedef struct {
+    uint64_t width, height;
+} Size;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(libraw_data_t, libraw_close)
+
+static bool sniff(Job *job, Source *source)
+{
+    g_auto(TiffSurvey) survey = tiff_survey(job, source);
+    const char *format = raw_identify(source->head, &survey);
+    if (format) {
+        job_name_format(job, format);
+    }
+    return format != NULL;
+}
+
+/* CR3 is a series of boxes, each with its length. */
+static bool has_whole_boxes(Span file)
+{
+    Cursor boxes = cursor_big(file);
+    while (cursor_left(&boxes) >= 8) {
+        size_t start = boxes.at;
+        uint64_t size = cursor_u32(&boxes);
+        cursor_take(&boxes, 4);
+        size = size == 1 ? cursor_number(&boxes, 8) : size;
+        if (size < 8) {
+            break;
+        }
+        cursor_seek(&boxes, start + MIN(size, file.size + 1));
+    }
+    return !boxes.overrun;
+}
+
+static bool check_length(Job *job, const Source *source, const TiffSurvey *survey)
+{
+    bool is_whole = !span_has(source->head, 4, SPAN_OF("ftyp")) || has_whole_boxes(source->whole);
+    for (size_t i = 0; i < survey->directories->len; i++) {
+        is_whole &= tiff_directory(survey, i)->data_end <= source->size;
+    }
+    return is_whole || raw_refuse(job, source, LIBRAW_IO_ERROR);
+}
+
+/* A sensor is never without noise, so its data has no long run of zeros. */
+static bool check_for_zeros(Job *job, const Source *source, const TiffSurvey *survey)
+{
+    uint64_t end = ending_of_content(job, source);
+    bool is_blank = source->size - end > BLANK_AT_END;
+    for (size_t i = 0; i < survey->directories->len; i++) {
+        is_blank |= tiff_directory(survey, i)->data_end > end + BLANK_IN_SENSOR_DATA;
+    }
+    return !is_blank || ending_refuse_zeros(job);
+}
+
+static void fill_gap(Facts *facts, Fact fact, const char *text)
+{
+    if (!facts->text[fact][0]) {
+        g_strlcpy(facts->text[fact], text, sizeof facts->text[fact]);
+    }
+}
+
+static void add_libraw_facts(const libraw_data_t *raw, Facts *facts)
+{
+    static const uint8_t orientation_of_flip[8] = {1, 2, 4, 3, 5, 8, 6, 7};
+    fill_gap(facts, FACT_MAKE, raw->idata.make);
+    fill_gap(facts, FACT_MODEL, raw->idata.model);
+    fill_gap(facts, FACT_ARTIST, raw->other.artist);
+    struct tm taken;
+    char date[20];
+    if (raw->other.timestamp > 0 && localtime_r(&raw->other.timestamp, &taken) &&
+        strftime(date, sizeof date, "%Y:%m:%d %H:%M:%S", &taken)) {
+        fill_gap(facts, FACT_DATE, date);
+    }
+    facts->orientation = facts->orientation ?: orientation_of_flip[raw->sizes.flip & 7];
+    facts->is_adobe_rgb =
+        !raw->idata.dng_version && raw->color.ExifColorSpace == LIBRAW_COLORSPACE_AdobeRGB;
+}
+
+/* For a file that LibRaw does not know, the largest picture that its directories describe. */
+static Size sensor_size(const libraw_data_t *opened, const TiffSurvey *survey)
+{
+    Size size = {opened ? opened->sizes.width : 0, opened ? opened->sizes.height : 0};
+    for (size_t i = 0; !opened && i < survey->directories->len; i++) {
+        const TiffDirectory *directory = tiff_directory(survey, i);
+        if (!directory->is_reduced && directory->width > size.width) {
+            size = (Size){directory->width, directory->height};
+        }
+    }
+    return size;
+}
+
+/* One side is enough, since a camera set to 16:9 or 1:1 crops the other. */
+static bool is_full_size(RawPreview preview, Size sensor)
+{
+    double longer = (double)MAX(preview.width, preview.height) * 100 / FULL_SIZE_PER_CENT;
+    double shorter = (double)MIN(preview.width, preview.height) * 100 / FULL_SIZE_PER_CENT;
+    return sensor.width > 0 && sensor.height > 0 &&
+           (longer >= (double)MAX(sensor.width, sensor.height) ||
+            shorter >= (double)MIN(sensor.width, sensor.height));
+}
+
+static bool render_preview(Job *job, RawPreview preview, Size sensor, Facts facts)
+{
+    if (preview.height > preview.width && sensor.width > sensor.height &&
+        facts.orientation >= FIRST_TURNED_ORIENTATION) {
+        facts.orientation = 1; /* the phone has turned it already */
+    }
+    job_note(job, NOTE_RAW_PREVIEW, 0);
+    g_autoptr(GBytes) exif = facts_to_exif(&facts);
+    return embedded_render(job, preview.jpeg, &(Page){.exif = span_of_bytes(exif)});
+}
+
+static bool read_raw(Job *job, Source *source)
+{
+    g_auto(TiffSurvey) survey = tiff_survey(job, source);
+    if (!tiff_survey_check(job, &survey) || !source_load(job, source) ||
+        !check_length(job, source, &survey)) {
+        return false;
+    }
+    g_autoptr(libraw_data_t) raw = libraw_init(0);
+    libraw_set_dataerror_handler(raw, NULL, NULL);
+    raw->params.use_camera_wb = 1;
+    int error = libraw_open_buffer(raw, (void *)source->whole.data, source->whole.size);
+    if (!error) {
+        add_libraw_facts(raw, &survey.facts);
+    }
+    if (job->recipe->raw == RAW_PREFER_PREVIEW) {
+        RawPreview preview = raw_find_preview(source->whole, &survey);
+        Size sensor = sensor_size(error ? NULL : raw, &survey);
+        if (is_full_size(preview, sensor)) {
+            return render_preview(job, preview, sensor, survey.facts);
+        }
+    }
+    return check_for_zeros(job, source, &survey) &&
+           (error ? raw_refuse(job, source, error) : raw_develop(job, source, raw, &survey.facts));
+}
+
+const Reader raw_reader = {
+    .format = "RAW", .traits = TRAIT_UNPROVEN_END, .sniff = sniff, .read = read_raw};

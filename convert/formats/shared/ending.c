@@ -1,0 +1,70 @@
+/* Tells a file that a broken copy left ending in zeros from one that is damaged, or is just dark.
+ */
+#include "convert/formats/shared/ending.h"
+
+#include <glib.h>
+#include <inttypes.h>
+
+enum {
+    SUSPECT_ZEROS = 8,
+    COPY_BLOCK = 65536, /* Windows and SMB write multiples of this */
+    GROUP = 4,          /* bytes that hold at least one whole 8-bit pixel */
+    DARK = 16,
+    LEAST_GROUPS = 4,
+};
+
+uint64_t ending_of_content(Job *job, const Source *source)
+{
+    return source->size - source_zero_tail(job, source, source->size);
+}
+
+bool ending_refuse_zeros(Job *job)
+{
+    return job_refuse(job, CAUSE_ZERO_FILLED, "the file ends in zeros where there should be data");
+}
+
+bool ending_refuse_undecodable(Job *job, const Source *source, const char *detail)
+{
+    if (source_zero_tail(job, source, SUSPECT_ZEROS) == SUSPECT_ZEROS) {
+        return ending_refuse_zeros(job);
+    }
+    return job_refuse(job, CAUSE_DAMAGED, "%s", detail);
+}
+
+/* Nine pixels in ten are lit, and so is the last: no shape on a black ground ends like that. */
+static bool is_lit_to_the_edge(const uint8_t *bytes, size_t size)
+{
+    size_t groups = size / GROUP;
+    size_t lit = 0;
+    bool edge_is_lit = false;
+    for (size_t i = 0; i < groups; i++) {
+        const uint8_t *group = bytes + size - (i + 1) * GROUP;
+        bool is_lit = (group[0] | group[1] | group[2] | group[3]) >= DARK;
+        lit += is_lit;
+        edge_is_lit |= is_lit && i < 2;
+    }
+    return groups >= LEAST_GROUPS && edge_is_lit && lit * 10 >= groups * 9;
+}
+
+bool ending_check_rows(Job *job, const Source *source, uint64_t start, uint64_t end,
+                       uint64_t row_size)
+{
+    if (end > source->size) {
+        return job_refuse(job, CAUSE_CUT_SHORT, "%" PRIu64 " bytes of %" PRIu64, source->size, end);
+    }
+    uint64_t cut = ending_of_content(job, source);
+    if (cut >= end || end - cut < row_size || cut <= start) {
+        return true;
+    }
+    size_t rest = (size_t)(row_size - 1 - (cut - 1 - start) % row_size);
+    if (rest >= GROUP && cut % COPY_BLOCK == 0) {
+        return ending_refuse_zeros(job);
+    }
+    if (cut - start < row_size) {
+        return true;
+    }
+    /* The zeros begin part of the way along a row: look at the rest of the row before. */
+    g_autofree uint8_t *before = g_malloc(rest + 1);
+    return source_read(job, source, cut - row_size, before, rest) &&
+           (!is_lit_to_the_edge(before, rest) || ending_refuse_zeros(job));
+}

@@ -1,0 +1,43 @@
+/* Searching bytes that are mostly ASCII text. */
+#pragma once
+
+#include "convert/cursor.h"
+
+#include <glib.h>
+
+static inline Span span_from(Span span, size_t offset)
+{
+    return offset < span.size ? (Span){span.data + offset, span.size - offset} : (Span){0};
+}
+
+static inline Span span_first(Span span, size_t size)
+{
+    return (Span){span.data, size < span.size ? size : span.size};
+}
+
+static inline Span span_last(Span span, size_t size)
+{
+    return span_from(span, size < span.size ? span.size - size : 0);
+}
+
+static inline Span span_of_string(const char *string)
+{
+    return (Span){(const uint8_t *)string, strlen(string)};
+}
+
+static inline Span span_of_bytes(GBytes *bytes)
+{
+    return (Span){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
+}
+
+bool text_contains(Span text, const char *wanted);
+
+/* What follows the first, or the last, `wanted`; `data` is NULL if nothing does. */
+Span text_after(Span text, const char *wanted);
+Span text_after_last(Span text, const char *wanted);
+
+/* Whether a regular expression matches anywhere, without regard to case. */
+bool text_matches(Span text, const char *pattern);
+
+/* True unless there are control characters that no text holds, in any 8-bit encoding. */
+bool text_is_plain(Span bytes);
