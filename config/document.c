@@ -21,6 +21,7 @@ static const struct {
      "there is a full-width or no-break space; use ordinary spaces", true},
     {"^[ -]*[a-z_]+：", "there is a full-width colon; use \": \"", true},
     {OUTSIDE_QUOTES "[:,[] *[“”‘’]", "there are curly quotes; use straight ones (\")", true},
+    {"^```", "remove this ``` line, which came with pasted text", false},
     {"^[ -]*\\t", "a tab indents this line; use spaces", false},
     {OUTSIDE_QUOTES "name: +[^\"'\\s]*\\{[a-z]+\\}", "put a name that has {fields} in quotes",
      false},
