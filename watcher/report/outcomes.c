@@ -2,10 +2,29 @@
 #include "watcher/report/html.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The notes that staff should act on before they print. */
 static const uint32_t CAUTIONS = 1U << NOTE_PRINT_LOW_DPI | 1U << NOTE_PRINT_CROPPED |
                                  1U << NOTE_FROM_WEB_PAGE | 1U << NOTE_FONT_REPLACED;
+
+/* The folder in small type, then the file's own name, after its number unless that is 0. */
+static void add_path(Html *html, const char *path, guint number)
+{
+    const char *slash = strrchr(path, '/');
+    if (slash != NULL) {
+        g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
+        html_add(html, "<div class=\"minor\">");
+        html_add_name(html, folder);
+        html_add(html, "</div>");
+    }
+    html_add(html, "<div class=\"name\">");
+    if (number > 0) {
+        html_add(html, "<span class=\"minor\">%u.</span> ", number);
+    }
+    html_add_name(html, slash != NULL ? slash + 1 : path);
+    html_add(html, "</div>");
+}
 
 static void add_notes(Html *html, Notes notes, uint32_t wanted, const char *style)
 {
@@ -27,7 +46,8 @@ static void add_facts(Html *html, const Outcome *outcome)
     }
     for (guint i = 0; i < (outcome->outputs->len + pages - 1) / pages; i++) {
         const Published *output = &g_array_index(outcome->outputs, Published, i);
-        html_add(html, " · %" PRIu32 "×%" PRIu32, output->width, output->height);
+        html_add(html, "%s %" PRIu32 "×%" PRIu32, i == 0 ? " →" : ",", output->width,
+                 output->height);
     }
     html_add(html, "</div>");
 }
@@ -40,12 +60,8 @@ static void add_card(Html *html, const Outcome *outcome, guint number)
         html_add_address(html, outcome->thumbnail);
         html_add(html, "\">");
     }
-    html_add(html, "</div><div class=\"name\">");
-    if (number > 0) {
-        html_add(html, "<span class=\"minor\">%u.</span> ", number);
-    }
-    html_add_name(html, outcome->name);
     html_add(html, "</div>");
+    add_path(html, outcome->name, number);
     add_facts(html, outcome);
     add_notes(html, outcome->verdict.notes, CAUTIONS, "note caution");
     add_notes(html, outcome->verdict.notes, ~CAUTIONS, "note");
@@ -64,10 +80,9 @@ void html_add_pictures(Html *html, const GPtrArray *pictures, bool numbered)
 static void add_refusal(Html *html, const Outcome *outcome)
 {
     Cause cause = outcome->verdict.cause;
-    html_add(html, "<tr><td><div class=\"name\">");
-    html_add_name(html, outcome->name);
-    html_add(html, "</div><span class=\"code bad\">%s</span> <span class=\"minor\">",
-             cause_code(cause));
+    html_add(html, "<tr><td>");
+    add_path(html, outcome->name, 0);
+    html_add(html, "<span class=\"code bad\">%s</span> <span class=\"minor\">", cause_code(cause));
     html_add_time(html, LABEL_SHORT_DATE_FORMAT, outcome->ended);
     html_add(html, "</span></td><td>%s</td><td>%s</td></tr>\n",
              words_problem(html->language, cause), words_advice(html->language, cause));
