@@ -30,26 +30,28 @@ static bool sniff(Job *job, Source *source)
     return format != NULL;
 }
 
-/* CR3 is a series of boxes, each with its length. */
-static bool has_whole_boxes(Span file)
+/* CR3 is an MP4 whose tracks hold one sample each: stsz gives its size, and co64 its place. */
+static bool has_whole_tracks(Span file)
 {
     Cursor boxes = cursor_big(file);
-    while (cursor_left(&boxes) >= 8) {
-        size_t start = boxes.at;
-        uint64_t size = cursor_u32(&boxes);
-        cursor_take(&boxes, 4);
-        size = size == 1 ? cursor_number(&boxes, 8) : size;
-        if (size < 8) {
-            break;
+    cursor_seek(&boxes, cursor_u32(&boxes));
+    Span movie = cursor_take(&boxes, cursor_u32(&boxes) - 4U);
+    for (Span rest = text_after(movie, "stsz"); rest.size > 0; rest = text_after(rest, "stsz")) {
+        Cursor sizes = cursor_big(span_from(rest, 4));
+        uint64_t size = cursor_u32(&sizes);
+        cursor_take(&sizes, 4);
+        size = size ?: cursor_u32(&sizes);
+        Cursor places = cursor_big(span_from(text_after(rest, "co64"), 8));
+        if (size > file.size || cursor_number(&places, 8) > file.size - size) {
+            return false;
         }
-        cursor_seek(&boxes, start + MIN(size, file.size + 1));
     }
     return !boxes.overrun;
 }
 
 static bool check_length(Job *job, const Source *source, const TiffSurvey *survey)
 {
-    bool is_whole = !span_has(source->head, 4, SPAN_OF("ftyp")) || has_whole_boxes(source->whole);
+    bool is_whole = !span_has(source->head, 4, SPAN_OF("ftyp")) || has_whole_tracks(source->whole);
     for (size_t i = 0; i < survey->directories->len; i++) {
         is_whole &= tiff_directory(survey, i)->data_end <= source->size;
     }
