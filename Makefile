@@ -4,6 +4,7 @@
 # make test-asan   the tests under AddressSanitizer and UBSan
 # make test-tsan   the tests marked `threads`, under ThreadSanitizer
 # make test-fresh  tries `make run`, `make test` and the package in a minimal Debian 12 (as root)
+# make fuzz        fuzzes each of our own parsers for five minutes
 # make lint        runs the linters; `make format` mends the layout
 # make install     installs under PREFIX, in DESTDIR; `make uninstall` undoes it
 # make deb         builds build/plainjpg_VERSION_ARCH.deb
@@ -142,5 +143,7 @@ deb:
 
 clean:
 	rm -rf $(BUILD)
+
+include tests/fuzz/fuzz.mk
 
 -include $(OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

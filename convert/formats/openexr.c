@@ -105,7 +105,8 @@ static bool render(Job *job, Exr *exr)
                        .colour.highlights = true,
                        .alpha = channels & IMF_WRITE_A ? ALPHA_PREMULTIPLIED : ALPHA_NONE};
     read_chromaticities(exr->source->head, &exr->page.colour);
-    g_autofree ImfRgba *line = exr->line = g_new0(ImfRgba, data_width);
+    g_autofree ImfRgba *line = g_new0(ImfRgba, data_width);
+    exr->line = line;
     ImfInputSetFrameBuffer(exr->file, line - data->left, 1, 0);
     return rows_render(job, exr->page, make_row, exr);
 }

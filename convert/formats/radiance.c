@@ -151,7 +151,8 @@ static bool read_radiance(Job *job, Source *source)
         !ending_check_rows(job, source, picture.data.at, source->size, line_size)) {
         return false;
     }
-    g_autofree uint8_t *line = picture.line = g_malloc(line_size);
+    g_autofree uint8_t *line = g_malloc(line_size);
+    picture.line = line;
     return rows_render(job, picture.page, make_row, &picture);
 }
 

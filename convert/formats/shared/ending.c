@@ -60,11 +60,11 @@ bool ending_check_rows(Job *job, const Source *source, uint64_t start, uint64_t 
     if (rest >= GROUP && cut % COPY_BLOCK == 0) {
         return ending_refuse_zeros(job);
     }
-    if (cut - start < row_size) {
-        return true;
-    }
-    /* The zeros begin part of the way along a row: look at the rest of the row before. */
-    g_autofree uint8_t *before = g_malloc(rest + 1);
-    return source_read(job, source, cut - row_size, before, rest) &&
-           (!is_lit_to_the_edge(before, rest) || ending_refuse_zeros(job));
+    /* The zeros begin part of the way along a row: look at the rest of the row before, or at what
+     * there is of the first. */
+    bool is_first_row = cut - start < row_size;
+    size_t size = is_first_row ? (size_t)(cut - start) : rest;
+    g_autofree uint8_t *before = g_malloc(size + 1);
+    return source_read(job, source, is_first_row ? start : cut - row_size, before, size) &&
+           (!is_lit_to_the_edge(before, size) || ending_refuse_zeros(job));
 }

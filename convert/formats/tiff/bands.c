@@ -137,7 +137,8 @@ static bool render_bands(Bands *bands)
     if (!job_reserve(file->job, reserved)) {
         return false;
     }
-    g_autofree uint8_t *pieces = bands->pieces = g_malloc0((size_t)size);
+    g_autofree uint8_t *pieces = g_malloc0((size_t)size);
+    bands->pieces = pieces;
     file->complaints = 0;
     bool rendered = rows_render(file->job, bands->layout->page, make_row, bands);
     job_release(file->job, reserved);

@@ -1,0 +1,39 @@
+/* A libFuzzer target for the reader that READER names. It decodes each page and writes nothing. */
+#include "convert/formats/reader.h"
+
+#include <stdlib.h>
+
+#ifndef READER
+#define READER bmp_reader
+#endif
+
+extern const Reader READER;
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void reserve_memory(uint64_t bytes)
+{
+    (void)bytes;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const Host host = {.reserve_memory = reserve_memory};
+    static const Recipe recipe = {
+        .limits = {.file_size = 1 << 24, .pixels = 1 << 18, .pages = 8, .memory = 1 << 28},
+        .dpi = 72};
+    static const ConvertRequest request = {
+        .source = -1, .cmyk_profile = -1, .threads = 1, .recipe = &recipe, .host = &host};
+
+    /* Ghostscript is not ours to fuzz, and is slow: the readers stop where they would start it. */
+    setenv("PATH", "/nonexistent", 1);
+
+    Verdict verdict = {0};
+    Job job = {.request = &request, .recipe = &recipe, .verdict = &verdict};
+    Source source = source_of_memory((Span){data, size});
+    if (size > 0 && READER.sniff(&job, &source) && !READER.read(&job, &source) &&
+        verdict.cause == CAUSE_NONE && verdict.machine_errno == 0) {
+        abort(); /* a reader that gives up must say why */
+    }
+    return 0;
+}
