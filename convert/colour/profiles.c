@@ -5,8 +5,13 @@
 #include "convert/source.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <lcms2.h>
-#include <vips/vips.h>
+#include <math.h>
+#include <unistd.h>
+
+/* Ghostscript's SWOP profile: the press that design software assumes unless it is told another. */
+#define PRESS_PROFILE "/usr/share/color/icc/ghostscript/default_cmyk.icc"
 
 enum { SRGB_CURVE_POINTS = 256, ICC_DATE_OFFSET = 24 };
 
@@ -52,26 +57,26 @@ Span profile_srgb(void)
     return (Span){bytes, size};
 }
 
-static GBytes *built_in_cmyk(Job *job)
+static GBytes *read_profile(Job *job, int fd)
 {
-    VipsBlob *blob = NULL;
-    if (VIPS_INIT("plainjpg") != 0 || vips_profile_load("cmyk", &blob, NULL) != 0) {
-        job_fault(job, ENOENT, "loading libvips's press profile");
-        return NULL;
-    }
-    VipsArea *area = VIPS_AREA(blob);
-    return g_bytes_new_with_free_func(area->data, area->length, (GDestroyNotify)vips_area_unref,
-                                      area);
+    Source file;
+    bool loaded = source_open(job, fd, &file) && source_load(job, &file);
+    GBytes *bytes = loaded ? g_bytes_new(file.whole.data, file.whole.size) : NULL;
+    source_clear(&file);
+    return bytes;
 }
 
 GBytes *profile_cmyk(Job *job)
 {
-    if (job->request->cmyk_profile < 0) {
-        return built_in_cmyk(job);
+    if (job->request->cmyk_profile >= 0) {
+        return read_profile(job, job->request->cmyk_profile);
     }
-    Source file;
-    bool loaded = source_open(job, job->request->cmyk_profile, &file) && source_load(job, &file);
-    GBytes *bytes = loaded ? g_bytes_new(file.whole.data, file.whole.size) : NULL;
-    source_clear(&file);
+    int fd = open(PRESS_PROFILE, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        job_fault(job, errno, "opening " PRESS_PROFILE " (package libgs-common)");
+        return NULL;
+    }
+    GBytes *bytes = read_profile(job, fd);
+    close(fd);
     return bytes;
 }

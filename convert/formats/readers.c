@@ -7,6 +7,9 @@
 // clang-format off
 #define READERS(X) \
     X(jpeg) \
+    X(heif) \
+    X(png) \
+    X(webp) \
     X(raw) \
     X(tiff) \
     X(psd) \

@@ -26,6 +26,10 @@ static const struct {
 ExifData *exif_parse(Span tiff)
 {
     static const char header[6] = "Exif\0";
+    /* Some writers of WebP and PNG leave JPEG's label on. */
+    if (span_has(tiff, 0, (Span){(const uint8_t *)header, sizeof header})) {
+        tiff = (Span){tiff.data + sizeof header, tiff.size - sizeof header};
+    }
     if (tiff.size == 0) {
         return NULL;
     }

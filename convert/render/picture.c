@@ -47,6 +47,12 @@ Turn turn_of(uint8_t orientation)
     };
 }
 
+uint8_t orientation_of(Turn turn)
+{
+    static const uint8_t orientations[2][2][2] = {{{1, 2}, {4, 3}}, {{5, 8}, {6, 7}}};
+    return orientations[turn.transpose][turn.flip_y][turn.flip_x];
+}
+
 static void copy_reversed(uint8_t *to, const uint8_t *from, size_t count)
 {
     size_t x = 0;

@@ -38,6 +38,7 @@ typedef struct {
 
 /* For an Exif orientation, 1 to 8. */
 Turn turn_of(uint8_t orientation);
+uint8_t orientation_of(Turn turn);
 
 /* Copies upright rows, from `first` on, into all of `strip`, repeating the last row and column. */
 void plane_copy_turned(const Plane *plane, Turn turn, uint32_t first, const Plane *strip);

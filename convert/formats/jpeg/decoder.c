@@ -30,13 +30,12 @@ static bool refuse_hole(const JpegDecoder *decoder)
 /* Looks through the data that has been decoded since the last look, up to `end`. */
 static bool passed_zeros(JpegDecoder *decoder, const uint8_t *end)
 {
-    static const uint8_t zeros[HOLE_SIZE];
     const uint8_t *start = decoder->checked_to;
     if (start == NULL || end <= start) {
         return false;
     }
     decoder->checked_to = end;
-    return memmem(start, (size_t)(end - start), zeros, sizeof zeros) != NULL;
+    return span_has_zeros((Span){start, (size_t)(end - start)}, HOLE_SIZE);
 }
 
 static Cause cause_of(int message)
@@ -102,6 +101,9 @@ static void on_message(j_common_ptr jpeg, int level)
 bool decoder_read_header(JpegDecoder *decoder, Job *job, const Source *source)
 {
     size_t zero_tail = source_zero_tail(job, source, source->size);
+    if (zero_tail == 1) {
+        zero_tail = 0; /* a last byte of data, since a tail of zeros covers the end marker too */
+    }
     *decoder = (JpegDecoder){.job = job,
                              .bytes = {source->whole.data, source->whole.size - zero_tail},
                              .zero_tail = zero_tail};
