@@ -68,6 +68,7 @@ static void item_free(void *data)
     g_array_unref(item->extents);
     g_array_unref(item->properties);
     g_ptr_array_unref(item->inputs);
+    g_ptr_array_unref(item->companions);
     g_free(item);
 }
 
@@ -77,14 +78,16 @@ static void read_infos(Parser *parser)
     cursor_take(&list.cursor, list.version == 0 ? 2 : 4);
     for (Box box; next_box(&list.cursor, &box) && parser->tables->items->len < MOST_ITEMS;) {
         FullBox info = open_full(box.payload);
-        uint64_t id = cursor_number(&info.cursor, info.version > 2 ? 4 : 2);
+        uint32_t id = (uint32_t)cursor_number(&info.cursor, info.version > 2 ? 4 : 2);
         cursor_take(&info.cursor, 2);
         Item *item = g_new(Item, 1);
-        *item = (Item){.type = cursor_u32(&info.cursor),
+        *item = (Item){.id = id,
+                       .type = cursor_u32(&info.cursor),
                        .hidden = info.flags & 1,
                        .extents = g_array_new(FALSE, FALSE, sizeof(Span)),
                        .properties = g_array_new(FALSE, FALSE, sizeof(Box)),
-                       .inputs = g_ptr_array_new()};
+                       .inputs = g_ptr_array_new(),
+                       .companions = g_ptr_array_new()};
         g_ptr_array_add(parser->tables->items, item);
         g_hash_table_insert(parser->by_id, GUINT_TO_POINTER(id), item);
     }
@@ -140,9 +143,9 @@ static void link_items(uint32_t type, Item *from, Item *to)
         to->is_part = true;
     } else if (type == FOURCC('p', 'r', 'e', 'm')) {
         from->premultiplied = true;
-    } else if (from->subject == NULL) {
-        from->role = type;
-        from->subject = to;
+    } else {
+        from->is_part = true;
+        g_ptr_array_add(to->companions, from);
     }
 }
 
@@ -197,6 +200,27 @@ static void read_properties(Parser *parser)
     }
 }
 
+/* The primary item stands for its group; in any other, the first. Albums do not count. */
+static void read_groups(Parser *parser)
+{
+    Cursor list = cursor_big(find_box(parser->meta, FOURCC('g', 'r', 'p', 'l')));
+    for (Box box; next_box(&list, &box);) {
+        bool album = box.type == FOURCC('a', 'l', 'b', 'c') ||
+                     box.type == FOURCC('f', 'a', 'v', 'c') ||
+                     box.type == FOURCC('s', 'l', 'i', 'd');
+        Cursor cursor = open_full(box.payload).cursor;
+        cursor_take(&cursor, 4);
+        Item *chosen = NULL;
+        for (uint32_t left = cursor_u32(&cursor); !album && left > 0 && !cursor.overrun; left--) {
+            Item *item = read_item(parser, &cursor, true);
+            if (item != NULL && chosen != NULL) {
+                (item == parser->tables->primary ? chosen : item)->is_variant = true;
+            }
+            chosen = chosen == NULL || item == parser->tables->primary ? item : chosen;
+        }
+    }
+}
+
 bool items_parse(Job *job, Span file, ItemTables *tables)
 {
     *tables = (ItemTables){.file = file, .items = g_ptr_array_new_with_free_func(item_free)};
@@ -214,6 +238,7 @@ bool items_parse(Job *job, Span file, ItemTables *tables)
     read_properties(&parser);
     FullBox primary = open_full(find_box(parser.meta, FOURCC('p', 'i', 't', 'm')));
     tables->primary = read_item(&parser, &primary.cursor, primary.version > 0);
+    read_groups(&parser);
     if (parser.malformed || tables->primary == NULL) {
         return job_refuse(job, CAUSE_DAMAGED, "its table of contents is malformed");
     }

@@ -15,15 +15,15 @@ typedef struct {
 
 typedef struct Item Item;
 struct Item {
-    uint32_t type;
+    uint32_t id, type;
     bool hidden;
-    bool is_part;  /* a tile or an input of another item */
-    uint32_t role; /* how it refers to `subject`: 'thmb', 'auxl' or 'cdsc'; else 0 */
-    const Item *subject;
+    bool is_variant; /* another stands for its group: a burst, a stereo pair, or alternatives */
+    bool is_part;    /* of another item: its tile, thumbnail, alpha or Exif */
     bool premultiplied;
-    GArray *extents;    /* of Span; empty if its data is not in this file */
-    GArray *properties; /* of Box, in the order in which they apply */
-    GPtrArray *inputs;  /* of Item: the tiles of a grid, row by row */
+    GArray *extents;       /* of Span; empty if its data is not in this file */
+    GArray *properties;    /* of Box, in the order in which they apply */
+    GPtrArray *inputs;     /* of Item: the tiles of a grid, row by row */
+    GPtrArray *companions; /* of Item: its thumbnails, auxiliary pictures and metadata */
 };
 
 typedef struct {
@@ -44,3 +44,9 @@ Span item_property(const Item *item, uint32_t type);
 size_t item_size(const Item *item);
 void item_copy(const Item *item, uint8_t *into);
 GBytes *item_bytes(const Item *item);
+
+/* Whether it is HEVC or AV1. */
+static inline bool item_is_coded(const Item *item)
+{
+    return item->type == FOURCC('h', 'v', 'c', '1') || item->type == FOURCC('a', 'v', '0', '1');
+}

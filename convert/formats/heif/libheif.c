@@ -71,7 +71,7 @@ bool photo_render_with_libheif(Job *job, const Photo *photo, Span file)
                               LIBHEIF_BYTES_PER_PIXEL) ||
         !check(job,
                heif_context_read_from_memory_without_copy(context, file.data, file.size, NULL)) ||
-        !check(job, heif_context_get_primary_image_handle(context, &handle)) ||
+        !check(job, heif_context_get_image_handle(context, photo->item->id, &handle)) ||
         !decode(job, handle, &image)) {
         return false;
     }

@@ -1,14 +1,9 @@
-/* Follows a HEIF file's primary item to its tiles, its alpha, its colour tags and its Exif. */
+/* Follows a picture of a HEIF file to its tiles, its alpha, its colour tags and its Exif. */
 #include "convert/formats/heif/photo.h"
 
 #include "convert/render/picture.h"
 
 #include <math.h>
-
-static bool is_coded(const Item *item)
-{
-    return item->type == FOURCC('h', 'v', 'c', '1') || item->type == FOURCC('a', 'v', '0', '1');
-}
 
 static void read_size(const Item *item, uint32_t *width, uint32_t *height)
 {
@@ -24,7 +19,8 @@ static bool tiles_fit(const Grid *grid)
         uint32_t width;
         uint32_t height;
         read_size(grid->tiles[i], &width, &height);
-        if (!is_coded(grid->tiles[i]) || width != grid->tile_width || height != grid->tile_height) {
+        if (!item_is_coded(grid->tiles[i]) || width != grid->tile_width ||
+            height != grid->tile_height) {
             return false;
         }
     }
@@ -152,31 +148,25 @@ static bool is_auxiliary(const Item *item, Span kind)
 
 static void read_companion(Job *job, const Item *item, Photo *photo)
 {
-    bool is_ours = item->subject == photo->item;
-    if (item->type == FOURCC('t', 'm', 'a', 'p') || is_auxiliary(item, SPAN_OF("hdrgainmap"))) {
-        job_note(job, NOTE_GAIN_MAP_DROPPED, 0);
-    } else if (item->type == FOURCC('E', 'x', 'i', 'f') && photo->exif == NULL &&
-               (is_ours || item->subject == NULL)) {
+    if (item->type == FOURCC('E', 'x', 'i', 'f') && photo->exif == NULL) {
         read_exif(item, photo);
-    } else if (is_ours && (is_auxiliary(item, SPAN_OF("auxiliary:alpha")) ||
-                           is_auxiliary(item, SPAN_OF("hevc:2015:auxid:1\0")))) {
+    } else if (is_auxiliary(item, SPAN_OF("hdrgainmap"))) {
+        job_note(job, NOTE_GAIN_MAP_DROPPED, 0);
+    } else if (is_auxiliary(item, SPAN_OF("auxiliary:alpha")) ||
+               is_auxiliary(item, SPAN_OF("hevc:2015:auxid:1\0"))) {
         photo->alpha_item = item;
         photo->page.alpha = photo->item->premultiplied ? ALPHA_PREMULTIPLIED : ALPHA_STRAIGHT;
-    } else if (item != photo->item && item->subject == NULL && !item->is_part && !item->hidden &&
-               (is_coded(item) || item->inputs->len > 0)) {
-        job_note(job, NOTE_FIRST_FRAME, 0);
     }
 }
 
-bool photo_describe(Job *job, const ItemTables *tables, Photo *photo)
+bool photo_describe(Job *job, const Item *item, Photo *photo)
 {
-    const Item *item = tables->primary;
     if (item->type == FOURCC('t', 'm', 'a', 'p') && item->inputs->len > 0) {
         item = item->inputs->pdata[0]; /* the picture under the gain map */
     }
     *photo = (Photo){.item = item, .page.model = MODEL_RGB};
-    for (guint i = 0; i < tables->items->len; i++) {
-        read_companion(job, tables->items->pdata[i], photo);
+    for (guint i = 0; i < item->companions->len; i++) {
+        read_companion(job, item->companions->pdata[i], photo);
     }
     read_colour(item, photo);
     if (item->inputs->len > 0) {

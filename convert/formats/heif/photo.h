@@ -1,4 +1,4 @@
-/* What the item tables say of the one picture that a HEIF file stands for. */
+/* What the item tables say of one picture in a HEIF file. */
 #pragma once
 
 #include "convert/formats/heif/items.h"
@@ -23,7 +23,7 @@ typedef struct {
 } Photo;
 
 /* Clear the photo whether or not this succeeds. It points into the tables, and must not move. */
-bool photo_describe(Job *job, const ItemTables *tables, Photo *photo);
+bool photo_describe(Job *job, const Item *item, Photo *photo);
 void photo_clear(Photo *photo);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Photo, photo_clear)
 
