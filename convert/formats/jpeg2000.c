@@ -105,9 +105,9 @@ static bool describe(Job *job, Jpeg2000 *picture)
         return job_refuse(job, CAUSE_UNSUPPORTED_FORM, "its colour space is not read");
     }
     page->alpha = image->numcomps == colours + 1 ? ALPHA_STRAIGHT : ALPHA_NONE;
-    page->sample = image->comps[0].prec > 8 ? SAMPLE_U16 : SAMPLE_U8;
     picture->is_ycc = page->model == MODEL_RGB && (image->color_space == OPJ_CLRSPC_SYCC ||
                                                    image->comps[1].dx > image->comps[0].dx);
+    page->sample = image->comps[0].prec > 8 || picture->is_ycc ? SAMPLE_U16 : SAMPLE_U8;
     page->width = image->comps[0].w;
     page->height = image->comps[0].h;
     for (uint32_t i = 0; i < rows_channel_count(page); i++) {
@@ -119,16 +119,39 @@ static bool describe(Job *job, Jpeg2000 *picture)
     return true;
 }
 
-/* From 0 to 1. Chroma may have fewer samples than the picture has pixels. */
-static float sample_at(const opj_image_t *image, uint32_t channel, size_t x, size_t y)
+/* Puts a plane's row into every `channels`th place. Chroma may have fewer samples than pixels. */
+static void interleave(const Jpeg2000 *picture, uint32_t channel, size_t y, uint8_t *row)
 {
-    const opj_image_comp_t *plane = &image->comps[channel];
-    if (plane->w != image->comps[0].w || plane->h != image->comps[0].h) {
-        x = MIN(x * image->comps[0].dx / plane->dx, plane->w - 1);
-        y = MIN(y * image->comps[0].dy / plane->dy, plane->h - 1);
+    const opj_image_comp_t *first = picture->image->comps;
+    const opj_image_comp_t plane = first[channel];
+    size_t channels = rows_channel_count(&picture->page);
+    size_t width = picture->page.width;
+    bool is_deep = picture->page.sample == SAMPLE_U16;
+    const int32_t *samples = plane.data + MIN(y * first->dy / plane.dy, plane.h - 1) * plane.w;
+    int64_t offset = plane.sgnd ? 1LL << (plane.prec - 1) : 0;
+    int64_t most = (1LL << plane.prec) - 1;
+    int64_t scale = ((int64_t)(is_deep ? UINT16_MAX : UINT8_MAX) << 32) / most;
+    for (size_t x = 0; x < width; x++) {
+        size_t from = plane.w == width ? x : MIN(x * first->dx / plane.dx, plane.w - 1);
+        int64_t value = (CLAMP(samples[from] + offset, 0, most) * scale + INT32_MAX) >> 32;
+        if (is_deep) {
+            ((uint16_t *)row)[x * channels + channel] = (uint16_t)value;
+        } else {
+            row[x * channels + channel] = (uint8_t)value;
+        }
     }
-    float offset = plane->sgnd ? (float)(1U << (plane->prec - 1)) : 0;
-    return ((float)plane->data[y * plane->w + x] + offset) / (float)((1U << plane->prec) - 1);
+}
+
+static void ycc_to_rgb(uint16_t *pixel)
+{
+    float blue = (float)pixel[1] - 0x8080;
+    float red = (float)pixel[2] - 0x8080;
+    float luma = pixel[0];
+    float rgb[] = {luma + 1.402F * red, luma - 0.344136F * blue - 0.714136F * red,
+                   luma + 1.772F * blue};
+    for (size_t i = 0; i < 3; i++) {
+        pixel[i] = (uint16_t)CLAMP(rgb[i], 0, UINT16_MAX);
+    }
 }
 
 static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
@@ -136,26 +159,11 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
     (void)job;
     const Jpeg2000 *picture = state;
     uint32_t channels = rows_channel_count(&picture->page);
-    for (size_t x = 0; x < picture->page.width; x++) {
-        float pixel[5] = {0};
-        for (uint32_t i = 0; i < channels; i++) {
-            pixel[i] = sample_at(picture->image, i, x, y);
-        }
-        if (picture->is_ycc) {
-            float blue = pixel[1] - 0.5F;
-            float red = pixel[2] - 0.5F;
-            pixel[1] = pixel[0] - 0.344136F * blue - 0.714136F * red;
-            pixel[2] = pixel[0] + 1.772F * blue;
-            pixel[0] += 1.402F * red;
-        }
-        for (uint32_t i = 0; i < channels; i++) {
-            uint16_t value = (uint16_t)(CLAMP(pixel[i], 0, 1) * UINT16_MAX + 0.499F);
-            if (picture->page.sample == SAMPLE_U8) {
-                row[x * channels + i] = (uint8_t)((value + 128U) / 257);
-            } else {
-                ((uint16_t *)row)[x * channels + i] = value;
-            }
-        }
+    for (uint32_t channel = 0; channel < channels; channel++) {
+        interleave(picture, channel, y, row);
+    }
+    for (size_t x = 0; picture->is_ycc && x < picture->page.width; x++) {
+        ycc_to_rgb((uint16_t *)row + x * channels);
     }
     return true;
 }

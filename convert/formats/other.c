@@ -132,7 +132,7 @@ static bool read_other(Job *job, Source *source)
 {
     Kind kind = kind_of(source->head);
     if (kind.cause != CAUSE_UNKNOWN_CONTENT) {
-        return job_refuse(job, kind.cause, "its content is of the kind: %s", kind.format);
+        return job_refuse(job, kind.cause, "the content is: %s", kind.format);
     }
     /* A file made at its full size and not yet filled. */
     if (ending_of_content(job, source) < 16) {
@@ -142,4 +142,5 @@ static bool read_other(Job *job, Source *source)
     return job_refuse(job, kind.cause, "no known format begins with %08X", cursor_u32(&head));
 }
 
-const Reader other_reader = {.format = "", .sniff = sniff, .read = read_other};
+const Reader other_reader = {
+    .format = "", .stands_alone = true, .sniff = sniff, .read = read_other};

@@ -163,4 +163,4 @@ static bool read_svg(Job *job, Source *source)
     return svg && draw(job, RSVG_HANDLE(svg));
 }
 
-const Reader svg_reader = {.format = "SVG", .sniff = sniff, .read = read_svg};
+const Reader svg_reader = {.format = "SVG", .stands_alone = true, .sniff = sniff, .read = read_svg};

@@ -161,7 +161,7 @@ static bool copy_member(Zip *zip, struct archive_entry *entry, int fd)
     if (size < 0) {
         bool is_unread = text_matches(span_of_string(error_of(zip)), "unsupported");
         host->refuse_member(is_unread ? CAUSE_UNSUPPORTED_FORM : CAUSE_DAMAGED, error_of(zip));
-        zip->has_failed = true;
+        zip->has_failed = size == ARCHIVE_FATAL;
     }
     return true;
 }
@@ -263,8 +263,13 @@ static bool read_document(Job *job, Source *source)
     return job_refuse(job, CAUSE_OFFICE_DOCUMENT, "an office document, not a picture");
 }
 
-const Reader zip_reader = {
-    .format = "Zip", .traits = TRAIT_ARCHIVE, .sniff = sniff_zip, .read = read_zip};
+const Reader zip_reader = {.format = "Zip",
+                           .traits = TRAIT_ARCHIVE,
+                           .stands_alone = true,
+                           .sniff = sniff_zip,
+                           .read = read_zip};
 
-const Reader zipped_document_reader = {
-    .format = "Office document", .sniff = sniff_document, .read = read_document};
+const Reader zipped_document_reader = {.format = "Office document",
+                                       .stands_alone = true,
+                                       .sniff = sniff_document,
+                                       .read = read_document};

@@ -19,26 +19,17 @@
     "page drawing error|recoverable image error|jbig2dec fatal|openjpeg error|error reading a "    \
     "stream"
 
+/* It has faithful stand-ins for the standard fonts, which files seldom embed. */
+#define REPLACED_FONT "substituting|font (?!Helvetica|Arial|Times|Courier|Symbol|Zapf).*substitute"
+
 enum { GHOSTSCRIPT_MEMORY = 100 << 20, PIPE_SIZE = 1 << 20, ICC_SPACE_AT = 16 };
 
-static const char *const COMMAND[] = {
-    "gs",
-    "-dSAFER",
-    "-dBATCH",
-    "-dNOPAUSE",
-    "-dNOPROMPT",
-    "-P-",
-    "-sDEVICE=ppmraw",
-    "-sOutputFile=%stdout",
-    "-sstdout=%stderr",
-    "-d.IgnoreNumCopies=true",
-    "-sPAPERSIZE=a4",
-    "-dTextAlphaBits=4",
-    "-dGraphicsAlphaBits=4",
-    "-dInterpolateControl=-1",
-    "-dRenderIntent=1",
-    "-dBlackPtComp=1", /* relative colorimetric, as for every other format */
-    NULL};
+/* Colour is relative colorimetric, with a table as fine as that for every other format's inks. */
+static const char COMMAND[] =
+    "gs -dSAFER -P- -dBATCH -dNOPAUSE -sDEVICE=ppmraw -sOutputFile=%stdout -sstdout=%stderr "
+    "-sPAPERSIZE=a4 -d.IgnoreNumCopies=true "
+    "-dTextAlphaBits=4 -dGraphicsAlphaBits=4 -dInterpolateControl=-1 "
+    "-dRenderIntent=1 -dBlackPtComp=1 -dColorAccuracy=1";
 
 typedef struct {
     pid_t process;
@@ -48,7 +39,7 @@ typedef struct {
 
 const char *ghostscript_missing_package(void)
 {
-    g_autofree char *program = g_find_program_in_path(COMMAND[0]);
+    g_autofree char *program = g_find_program_in_path("gs");
     return program ? NULL : "ghostscript";
 }
 
@@ -69,7 +60,8 @@ static GStrv command_for(const Drawing *drawing)
     g_autofree char *profile = g_strconcat("-sDefaultCMYKProfile=", drawing->cmyk_profile, NULL);
     g_autofree char *permit = g_strconcat("--permit-file-read=", drawing->cmyk_profile, NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_addv(words, (const char **)COMMAND);
+    g_auto(GStrv) common = g_strsplit(COMMAND, " ", -1);
+    g_strv_builder_addv(words, (const char **)common);
     g_strv_builder_add_many(words, resolution, permit, profile, NULL);
     g_strv_builder_addv(words, (const char **)drawing->words);
     return g_strv_builder_end(words);
@@ -176,7 +168,7 @@ static bool judge(Job *job, const Drawing *drawing, int status, bool has_all, co
                                                               : CAUSE_DAMAGED;
         return refuse_with_line(job, cause ?: CAUSE_DAMAGED, log, "error:|" LOST_CONTENT);
     }
-    if (text_matches(text, "substitut")) {
+    if (text_matches(text, REPLACED_FONT)) {
         job_note(job, NOTE_FONT_REPLACED, 0);
     }
     return true;

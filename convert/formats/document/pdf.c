@@ -3,6 +3,7 @@
 #include "convert/formats/document/pdf.h"
 #include "convert/formats/document/ghostscript.h"
 #include "convert/formats/reader.h"
+#include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/text.h"
 
 #include <math.h>
@@ -48,12 +49,16 @@ static bool sniff(Job *job, Source *source)
                             text_contains(source->head, " obj")));
 }
 
-/* Each revision ends with %%EOF. Objects or zeros after the last are a revision still to come. */
+/*
+ * Each revision ends with %%EOF, and objects after the last are one still to come. Zeros after it
+ * are harmless: many programs write out the whole of their buffer.
+ */
 static bool check_end(Job *job, const Source *source)
 {
-    size_t size = (size_t)MIN(source->size, TAIL_SIZE);
+    uint64_t end = ending_of_content(job, source);
+    size_t size = (size_t)MIN(end, TAIL_SIZE);
     g_autofree uint8_t *bytes = g_malloc(size);
-    if (!source_read(job, source, source->size - size, bytes, size)) {
+    if (!source_read(job, source, end - size, bytes, size)) {
         return false;
     }
     Span tail = {bytes, size};
@@ -61,8 +66,18 @@ static bool check_end(Job *job, const Source *source)
         !text_matches(text_after_last(tail, "%%EOF"), "\\d \\d+ obj")) {
         return true;
     }
-    return job_refuse(job, bytes[size - 1] ? CAUSE_CUT_SHORT : CAUSE_ZERO_FILLED,
+    return job_refuse(job, end == source->size ? CAUSE_CUT_SHORT : CAUSE_ZERO_FILLED,
                       "it does not end with %%%%EOF");
+}
+
+/* The pages of these only tell the reader to use Adobe's program. */
+static bool check_kind(Job *job, qpdf_data pdf)
+{
+    qpdf_oh root = qpdf_get_root(pdf);
+    QPDF_BOOL is_form = QPDF_FALSE;
+    qpdf_oh_get_value_as_bool(pdf, pdf_get(pdf, root, "/NeedsRendering"), &is_form);
+    return !(is_form || pdf_has(pdf, root, "/Collection")) ||
+           job_refuse(job, CAUSE_UNSUPPORTED_FORM, "it is a portfolio of files, or an XFA form");
 }
 
 static bool open_document(Job *job, const Source *source, Document *document)
@@ -85,7 +100,8 @@ static bool open_document(Job *job, const Source *source, Document *document)
         return job_refuse(job, is_locked ? CAUSE_LOCKED_DOCUMENT : CAUSE_DAMAGED, "%s", detail);
     }
     document->pages = (uint32_t)pages;
-    if (!job_allow_pages(job, document->pages) || !pdf_check_for_holes(job, source, pdf)) {
+    if (!job_allow_pages(job, document->pages) || !check_kind(job, pdf) ||
+        !pdf_check_for_holes(job, source, pdf)) {
         return false;
     }
     qpdf_push_inherited_attributes_to_page(pdf);
@@ -98,7 +114,7 @@ static bool open_document(Job *job, const Source *source, Document *document)
  */
 static bool is_adobe_notice(qpdf_data pdf, qpdf_oh page)
 {
-    PdfMarks marks = pdf_page_marks(pdf, page, true);
+    PdfMarks marks = pdf_page_marks(pdf, page);
     g_autoptr(GBytes) content = pdf_content(pdf, page);
     return marks.has_text && !marks.has_drawing && !marks.has_layers && marks.picture_area == 0 &&
            (marks.has_text_in_form || text_contains(span_of_bytes(content), "PDF"));
@@ -110,7 +126,7 @@ static double choose_dpi(const Job *job, qpdf_data pdf, const PdfMarks *marks)
         marks->picture_area < LEAST_SCAN_SHARE * marks->width * marks->height) {
         return job->recipe->dpi;
     }
-    return pdf_cover_is_jpeg(pdf, marks) ? KEPT_AS_JPEG : round(marks->dpi * 20) / 20;
+    return pdf_cover_is_jpeg(job, pdf, marks) ? KEPT_AS_JPEG : round(marks->dpi * 20) / 20;
 }
 
 static uint64_t pixels_along(double points, double dpi)
@@ -129,12 +145,14 @@ static bool plan_pages(Job *job, Document *document)
     if (is_artwork && is_adobe_notice(pdf, first)) {
         return job_refuse(job, CAUSE_AI_WITHOUT_PDF, "saved without Create PDF Compatible File");
     }
-    document->dpi = g_new(double, document->pages);
     for (uint32_t i = 0; i < document->pages; i++) {
-        PdfMarks marks = pdf_page_marks(pdf, qpdf_get_page_n(pdf, i), false);
+        PdfMarks marks = pdf_page_marks(pdf, qpdf_get_page_n(pdf, i));
         double dpi = document->dpi[i] =
             is_artwork ? job->recipe->dpi : choose_dpi(job, pdf, &marks);
         qpdf_oh_release_all(pdf);
+        if (marks.has_inks) {
+            job_note(job, NOTE_CMYK, 0);
+        }
         if (!job_allow_size(job, pixels_along(marks.width, dpi), pixels_along(marks.height, dpi))) {
             return false;
         }
@@ -169,7 +187,7 @@ static bool draw_pages(Job *job, Document *document, uint32_t first, uint32_t co
 
 static bool keep_page(Job *job, qpdf_data pdf, uint32_t index)
 {
-    PdfMarks marks = pdf_page_marks(pdf, qpdf_get_page_n(pdf, index), false);
+    PdfMarks marks = pdf_page_marks(pdf, qpdf_get_page_n(pdf, index));
     bool rendered = pdf_render_cover(job, pdf, &marks);
     qpdf_oh_release_all(pdf);
     return rendered;
@@ -178,8 +196,11 @@ static bool keep_page(Job *job, qpdf_data pdf, uint32_t index)
 static bool read_pdf(Job *job, Source *source)
 {
     g_auto(Document) document = {.pdf = qpdf_init()};
-    bool done = check_end(job, source) && open_document(job, source, &document) &&
-                plan_pages(job, &document);
+    if (!check_end(job, source) || !open_document(job, source, &document)) {
+        return false;
+    }
+    document.dpi = g_new0(double, document.pages);
+    bool done = plan_pages(job, &document);
     for (uint32_t first = 0, count; done && first < document.pages; first += count) {
         double dpi = document.dpi[first];
         count = 1;
@@ -195,6 +216,7 @@ static bool read_pdf(Job *job, Source *source)
 
 const Reader pdf_reader = {.format = "PDF",
                            .traits = TRAIT_GROWS_PAGES,
+                           .stands_alone = true,
                            .sniff = sniff,
                            .read = read_pdf,
                            .missing_package = ghostscript_missing_package};

@@ -11,7 +11,7 @@
 typedef struct {
     double width, height;
     bool has_drawing, has_text; /* that show: neither invisible nor under a full-page picture */
-    bool has_text_in_form, has_layers;
+    bool has_text_in_form, has_layers, has_inks;
     bool has_effects;    /* clipping, blending or annotations, which only Ghostscript applies */
     double picture_area; /* of all pictures together */
     double dpi;          /* of the finest picture that is more than a logo; 0 if there is none */
@@ -19,15 +19,17 @@ typedef struct {
     cairo_matrix_t cover_matrix;
 } PdfMarks;
 
-/* Reads the content only if it may be a scan, or if `thorough`; else it counts as drawing. */
-PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page, bool thorough);
+PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page);
 
 /* The density of a picture's rows and columns, placed by this matrix. */
 void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const cairo_matrix_t *m, double *across,
                      double *down);
 
+/* 1, 3 or 4 for grey, RGB or CMYK, with or without a profile; else 0. */
+int pdf_picture_colours(qpdf_data pdf, qpdf_oh picture);
+
 /* Whether the page's cover is a JPEG that can stand for the page as it is. */
-bool pdf_cover_is_jpeg(qpdf_data pdf, const PdfMarks *marks);
+bool pdf_cover_is_jpeg(const Job *job, qpdf_data pdf, const PdfMarks *marks);
 bool pdf_render_cover(Job *job, qpdf_data pdf, const PdfMarks *marks);
 
 /* Refuses a file in which a block was overwritten with zeros. Ghostscript would draw it anyway. */

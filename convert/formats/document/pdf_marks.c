@@ -68,15 +68,6 @@ static bool spans_page(const Painter *painter, double x, double y, double width,
     return spans;
 }
 
-void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const cairo_matrix_t *m, double *across,
-                     double *down)
-{
-    *across = qpdf_oh_get_numeric_value(pdf, pdf_get(pdf, picture, "/Width")) * POINTS_PER_INCH /
-              hypot(m->xx, m->yx);
-    *down = qpdf_oh_get_numeric_value(pdf, pdf_get(pdf, picture, "/Height")) * POINTS_PER_INCH /
-            hypot(m->xy, m->yy);
-}
-
 static void paint_picture(Painter *painter, qpdf_oh picture)
 {
     qpdf_data pdf = painter->pdf;
@@ -93,6 +84,7 @@ static void paint_picture(Painter *painter, qpdf_oh picture)
     }
     marks->cover = fits && is_opaque ? picture : 0;
     marks->cover_matrix = *m;
+    marks->has_inks |= pdf_picture_colours(pdf, picture) == 4;
 
     double area = fabs(m->xx * m->yy - m->xy * m->yx);
     marks->picture_area += area;
@@ -164,6 +156,8 @@ static void operate(Painter *painter, const char *word)
         marks->has_effects |= !painter->path_spans_page;
     } else if (IS_AMONG(word, "gs", "q")) {
         marks->has_effects = true;
+    } else if (IS_AMONG(word, "k", "K")) {
+        marks->has_inks = true;
     } else if (IS_AMONG(word, "BDC")) {
         marks->has_effects = marks->has_layers = true;
     } else if (IS_AMONG(word, "f", "F", "f*", "S", "s", "B", "B*", "b", "b*", "sh", "BI")) {
@@ -253,7 +247,7 @@ static cairo_matrix_t frame_page(qpdf_data pdf, qpdf_oh page, PdfMarks *marks)
     return matrix;
 }
 
-PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page, bool thorough)
+PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page)
 {
     PdfMarks marks = {0};
     unsigned forms = 0;
@@ -265,12 +259,8 @@ PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page, bool thorough)
     if (!(marks.width > 0 && marks.height > 0 && isfinite(marks.width * marks.height))) {
         return (PdfMarks){.has_drawing = true};
     }
-    if (thorough || pdf_has(pdf, painter.resources, "/XObject")) {
-        g_autoptr(GBytes) content = pdf_content(pdf, page);
-        follow(painter, content);
-    } else {
-        marks.has_drawing = true;
-    }
+    g_autoptr(GBytes) content = pdf_content(pdf, page);
+    follow(painter, content);
     qpdf_oh annotations = pdf_get(pdf, page, "/Annots");
     marks.has_effects |=
         qpdf_oh_get_array_n_items(pdf, qpdf_oh_wrap_in_array(pdf, annotations)) > 0 &&

@@ -92,10 +92,14 @@ static bool check_end(Job *job, Span program)
                  (Span){(uint8_t[SUSPECT_ZEROS]){0}, SUSPECT_ZEROS})) {
         return ending_refuse_zeros(job);
     }
+    bool ends_in_mid_line =
+        span_has(program, 0, SPAN_OF("%!PS-Adobe")) &&
+        !text_matches(span_last(program, TAIL_SIZE), "([\r\n]|showpage|restore|end)\\W*\\z");
     bool promises_trailer =
         is_illustrator(comments) || text_contains(comments, "(atend)") ||
         (text_contains(program, "%%BeginProlog") && !text_contains(comments, "Photoshop"));
-    return !promises_trailer || job_refuse(job, CAUSE_CUT_SHORT, "its trailer is missing");
+    return !(ends_in_mid_line || promises_trailer) ||
+           job_refuse(job, CAUSE_CUT_SHORT, "its trailer is missing");
 }
 
 static bool parse_box(Span after_name, Box *box)
@@ -164,8 +168,11 @@ static bool read_postscript(Job *job, Source *source)
     if (!profile) {
         return false;
     }
-    /* Illustrator could save a file without the procedures that draw it. */
     Span comments = comments_of(program);
+    if (text_matches(comments, "%%DocumentProcessColors:[ \t]*(Cyan|Magenta|Yellow)")) {
+        job_note(job, NOTE_CMYK, 0);
+    }
+    /* Illustrator could save a file without the procedures that draw it. */
     bool lacks_procedures = is_illustrator(comments) && !text_contains(program, "%%BeginResource");
     Drawing drawing = {.dpi = job->recipe->dpi,
                        .cmyk_profile = profile,
@@ -179,6 +186,7 @@ static bool read_postscript(Job *job, Source *source)
 
 const Reader postscript_reader = {.format = "PostScript",
                                   .traits = TRAIT_UNPROVEN_END,
+                                  .stands_alone = true,
                                   .sniff = sniff,
                                   .read = read_postscript,
                                   .missing_package = ghostscript_missing_package};

@@ -5,6 +5,7 @@
 
 enum {
     RESOURCE_RESOLUTION = 1005,
+    RESOURCE_CHANNEL_NAMES = 1006,
     RESOURCE_OLD_CHANNEL_DISPLAY = 1007,
     RESOURCE_PROFILE = 1039,
     RESOURCE_CLEAR_INDEX = 1047,
@@ -54,7 +55,11 @@ static void use_resource(PsdHeader *header, uint16_t id, Cursor data)
     case RESOURCE_CLEAR_INDEX:
         header->clear_index = cursor_u16(&data);
         break;
+    case RESOURCE_CHANNEL_NAMES:
+        header->is_from_photoshop = true;
+        break;
     case RESOURCE_VERSION:
+        header->is_from_photoshop = true;
         cursor_take(&data, 4);
         header->lacks_merged = cursor_u8(&data) == 0 && !data.overrun;
         break;
@@ -106,13 +111,16 @@ static uint64_t skip_section(Job *job, Window *window, uint64_t *offset, size_t 
     return length;
 }
 
-/* A negative count says that the first extra channel is the merged picture's transparency. */
+/*
+ * A negative count says that the first extra channel is the merged picture's transparency. Painting
+ * programs leave that out, but have no other use for the channel.
+ */
 static void count_layers(Job *job, Window *window, uint64_t offset, PsdHeader *header)
 {
     Cursor field = peek(job, window, offset, 2);
     int16_t count = (int16_t)cursor_u16(&field);
     header->has_layers |= count != 0;
-    header->has_transparency |= count < 0;
+    header->has_transparency |= count < 0 || (count > 0 && !header->is_from_photoshop);
 }
 
 static bool key_is_among(Span key, const char *keys)

@@ -56,7 +56,7 @@ bool psd_planes_open(Job *job, const Source *source, const PsdHeader *header, ui
     return index_rows(job, source, count, planes);
 }
 
-/* True if the runs fill the row exactly. `row` has SLACK bytes to spare. */
+/* True if the runs fill the row. `row` has SLACK bytes to spare. */
 static bool unpack_bits(Span packed, uint8_t *row, size_t size)
 {
     Cursor runs = cursor_big(packed);
@@ -74,8 +74,7 @@ static bool unpack_bits(Span packed, uint8_t *row, size_t size)
             filled += literal.size;
         }
     }
-    /* Zeros read as runs of one byte, and leave the row's later runs unread. */
-    return filled == size && cursor_left(&runs) < 4;
+    return filled >= size;
 }
 
 const uint8_t *psd_planes_row(Job *job, PsdPlanes *planes, uint32_t plane, uint32_t y)
@@ -91,7 +90,8 @@ const uint8_t *psd_planes_row(Job *job, PsdPlanes *planes, uint32_t plane, uint3
     if (packed && unpack_bits((Span){packed, size}, row, planes->row_size)) {
         return row;
     }
-    ending_refuse_undecodable(job, window->source, "a packed row does not fit the picture's width");
+    ending_refuse_undecodable(job, window->source,
+                              "a packed row is shorter than the picture is wide");
     return NULL;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     uint8_t palette[PSD_PALETTE_SIZE]; /* all reds, then greens, then blues */
     uint32_t clear_index;              /* 256 or more if there is none */
     bool has_layers, has_transparency, has_spot_inks, lacks_merged;
+    bool is_from_photoshop; /* or as careful: it has the version, or names for its channels */
     uint64_t merged_offset;
     Window resources;
 } PsdHeader;

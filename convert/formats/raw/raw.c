@@ -9,14 +9,9 @@
 
 enum {
     FULL_SIZE_PER_CENT = 90, /* the sensor has a border that the picture leaves out */
-    BLANK_IN_SENSOR_DATA = 4096,
-    BLANK_AT_END = 65536, /* makers pad their files with less than this */
+    BLANK_AT_END = 65536,    /* makers pad their files with less than this */
     FIRST_TURNED_ORIENTATION = 5,
 };
-
-typedef struct {
-    uint64_t width, height;
-} Size;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(libraw_data_t, libraw_close)
 
@@ -28,45 +23,6 @@ static bool sniff(Job *job, Source *source)
         job_name_format(job, format);
     }
     return format != NULL;
-}
-
-/* CR3 is an MP4 whose tracks hold one sample each: stsz gives its size, and co64 its place. */
-static bool has_whole_tracks(Span file)
-{
-    Cursor boxes = cursor_big(file);
-    cursor_seek(&boxes, cursor_u32(&boxes));
-    Span movie = cursor_take(&boxes, cursor_u32(&boxes) - 4U);
-    for (Span rest = text_after(movie, "stsz"); rest.size > 0; rest = text_after(rest, "stsz")) {
-        Cursor sizes = cursor_big(span_from(rest, 4));
-        uint64_t size = cursor_u32(&sizes);
-        cursor_take(&sizes, 4);
-        size = size ?: cursor_u32(&sizes);
-        Cursor places = cursor_big(span_from(text_after(rest, "co64"), 8));
-        if (size > file.size || cursor_number(&places, 8) > file.size - size) {
-            return false;
-        }
-    }
-    return !boxes.overrun;
-}
-
-static bool check_length(Job *job, const Source *source, const TiffSurvey *survey)
-{
-    bool is_whole = !span_has(source->head, 4, SPAN_OF("ftyp")) || has_whole_tracks(source->whole);
-    for (size_t i = 0; i < survey->directories->len; i++) {
-        is_whole &= tiff_directory(survey, i)->data_end <= source->size;
-    }
-    return is_whole || raw_refuse(job, source, LIBRAW_IO_ERROR);
-}
-
-/* A sensor is never without noise, so its data has no long run of zeros. */
-static bool check_for_zeros(Job *job, const Source *source, const TiffSurvey *survey)
-{
-    uint64_t end = ending_of_content(job, source);
-    bool is_blank = source->size - end > BLANK_AT_END;
-    for (size_t i = 0; i < survey->directories->len; i++) {
-        is_blank |= tiff_directory(survey, i)->data_end > end + BLANK_IN_SENSOR_DATA;
-    }
-    return !is_blank || ending_refuse_zeros(job);
 }
 
 static void fill_gap(Facts *facts, Fact fact, const char *text)
@@ -93,21 +49,8 @@ static void add_libraw_facts(const libraw_data_t *raw, Facts *facts)
         !raw->idata.dng_version && raw->color.ExifColorSpace == LIBRAW_COLORSPACE_AdobeRGB;
 }
 
-/* For a file that LibRaw does not know, the largest picture that its directories describe. */
-static Size sensor_size(const libraw_data_t *opened, const TiffSurvey *survey)
-{
-    Size size = {opened ? opened->sizes.width : 0, opened ? opened->sizes.height : 0};
-    for (size_t i = 0; !opened && i < survey->directories->len; i++) {
-        const TiffDirectory *directory = tiff_directory(survey, i);
-        if (!directory->is_reduced && directory->width > size.width) {
-            size = (Size){directory->width, directory->height};
-        }
-    }
-    return size;
-}
-
 /* One side is enough, since a camera set to 16:9 or 1:1 crops the other. */
-static bool is_full_size(RawPreview preview, Size sensor)
+static bool is_full_size(RawPreview preview, RawSize sensor)
 {
     double longer = (double)MAX(preview.width, preview.height) * 100 / FULL_SIZE_PER_CENT;
     double shorter = (double)MIN(preview.width, preview.height) * 100 / FULL_SIZE_PER_CENT;
@@ -116,7 +59,7 @@ static bool is_full_size(RawPreview preview, Size sensor)
             shorter >= (double)MIN(sensor.width, sensor.height));
 }
 
-static bool render_preview(Job *job, RawPreview preview, Size sensor, Facts facts)
+static bool render_preview(Job *job, RawPreview preview, RawSize sensor, Facts facts)
 {
     if (preview.height > preview.width && sensor.width > sensor.height &&
         facts.orientation >= FIRST_TURNED_ORIENTATION) {
@@ -131,7 +74,7 @@ static bool read_raw(Job *job, Source *source)
 {
     g_auto(TiffSurvey) survey = tiff_survey(job, source);
     if (!tiff_survey_check(job, &survey) || !source_load(job, source) ||
-        !check_length(job, source, &survey)) {
+        !raw_check_end(job, source, &survey)) {
         return false;
     }
     g_autoptr(libraw_data_t) raw = libraw_init(0);
@@ -143,14 +86,20 @@ static bool read_raw(Job *job, Source *source)
     }
     if (job->recipe->raw == RAW_PREFER_PREVIEW) {
         RawPreview preview = raw_find_preview(source->whole, &survey);
-        Size sensor = sensor_size(error ? NULL : raw, &survey);
+        RawSize sensor = error ? raw_stated_size(source->whole, &survey)
+                               : (RawSize){raw->sizes.width, raw->sizes.height};
         if (is_full_size(preview, sensor)) {
             return render_preview(job, preview, sensor, survey.facts);
         }
     }
-    return check_for_zeros(job, source, &survey) &&
-           (error ? raw_refuse(job, source, error) : raw_develop(job, source, raw, &survey.facts));
+    if (source_zero_tail(job, source, BLANK_AT_END) == BLANK_AT_END) {
+        return ending_refuse_zeros(job);
+    }
+    return error ? raw_refuse(job, source, error) : raw_develop(job, source, raw, &survey.facts);
 }
 
-const Reader raw_reader = {
-    .format = "RAW", .traits = TRAIT_UNPROVEN_END, .sniff = sniff, .read = read_raw};
+const Reader raw_reader = {.format = "RAW",
+                           .traits = TRAIT_UNPROVEN_END,
+                           .stands_alone = true,
+                           .sniff = sniff,
+                           .read = read_raw};

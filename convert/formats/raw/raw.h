@@ -9,6 +9,16 @@
 const char *raw_identify(Span head, const TiffSurvey *survey);
 
 typedef struct {
+    uint64_t width, height;
+} RawSize;
+
+/* The largest picture that the container describes, for a camera that LibRaw does not know. */
+RawSize raw_stated_size(Span file, const TiffSurvey *survey);
+
+/* Refuses a loaded file that lacks some of the data that its container lists. */
+bool raw_check_end(Job *job, const Source *source, const TiffSurvey *survey);
+
+typedef struct {
     Span jpeg;
     uint32_t width, height;
 } RawPreview;

@@ -3,8 +3,6 @@
 
 #include "convert/formats/reader.h"
 
-#include <glib.h>
-
 /* A job that a reader may name and refuse without touching the real one. It makes no outputs. */
 typedef struct {
     Job job;
@@ -16,15 +14,13 @@ typedef struct {
 
 static void start_trial(const Job *job, Span bytes, Trial *trial)
 {
-    static const char *const formats[] = {"JPEG", "PNG",  "WebP",    "GIF", "HEIF",
-                                          "BMP",  "TIFF", "JPEG XL", NULL};
     *trial = (Trial){.job = *job, .recipe = *job->recipe, .source = source_of_memory(bytes)};
     trial->recipe.output_count = 0;
     trial->job.recipe = &trial->recipe;
     trial->job.verdict = &trial->verdict;
     trial->job.pixels_asked = 0;
     const Reader *reader = bytes.size > 0 ? reader_for(&trial->job, &trial->source) : NULL;
-    trial->reader = reader && g_strv_contains(formats, reader->format) ? reader : NULL;
+    trial->reader = reader && !reader->stands_alone ? reader : NULL;
 }
 
 static bool run_trial(Trial *trial)

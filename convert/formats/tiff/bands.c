@@ -5,6 +5,7 @@
 enum {
     HUGE_STRIP = 48 << 20, /* whole strips inflate faster, so rows are for those past this size */
     LOST_FAX_ROWS_IN = 20,
+    LOST_LAST_ROWS = 2,
 };
 
 typedef struct {
@@ -19,16 +20,25 @@ typedef struct {
     TIFFRGBAImage rgba;
 } Bands;
 
-/* A fax line that arrived garbled costs one row. In any other coding the damage spreads. */
-static uint32_t tolerated_complaints(const Bands *bands)
+/*
+ * A Group 3 line that arrived garbled costs one row, and some scanners end Group 4 data a line
+ * early. Any other damage spreads over the page.
+ */
+static bool is_damage_harmless(const Bands *bands, uint32_t y)
 {
-    const TiffLayout *layout = bands->layout;
-    switch (layout->compression) {
+    const TiffFile *file = bands->file;
+    uint32_t height = bands->layout->page.height;
+    if (file->complaints == 0 || file->is_blank_at_end) {
+        return file->complaints == 0;
+    }
+    switch (bands->layout->compression) {
     case COMPRESSION_CCITTRLE:
     case COMPRESSION_CCITTFAX3:
-        return bands->file->is_blank_at_end ? 0 : layout->page.height / LOST_FAX_ROWS_IN;
+        return file->complaints <= height / LOST_FAX_ROWS_IN;
+    case COMPRESSION_CCITTFAX4:
+        return (bands->by_row ? y : y + file->first_bad_line) + LOST_LAST_ROWS >= height;
     default:
-        return 0;
+        return false;
     }
 }
 
@@ -69,8 +79,8 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
     for (uint16_t plane = 0; plane < bands->planes; plane++) {
         for (uint32_t i = 0; i < bands->across; i++, piece += bands->piece_size) {
             uint32_t x = i * bands->piece_width;
-            if (y % bands->height == 0 && (!decode_piece(bands, plane, x, y, piece) ||
-                                           bands->file->complaints > tolerated_complaints(bands))) {
+            if (y % bands->height == 0 &&
+                (!decode_piece(bands, plane, x, y, piece) || !is_damage_harmless(bands, y))) {
                 return tiff_file_refuse(bands->file);
             }
             const uint8_t *stored = piece + y % bands->height * bands->piece_row_size;

@@ -35,14 +35,23 @@ static int keep_open(thandle_t handle)
     return 0;
 }
 
+static void complain(TiffFile *file, const char *message)
+{
+    g_strlcpy(file->message, message, sizeof file->message);
+    const char *line = strstr(message, "at line ");
+    if (file->complaints++ == 0) {
+        file->first_bad_line = line ? g_ascii_strtoull(line + strlen("at line "), NULL, 10) : 0;
+    }
+}
+
 __attribute__((format(printf, 4, 0))) static int
 hear_error(TIFF *tiff, void *handle, const char *module, const char *format, va_list arguments)
 {
     (void)module;
     (void)tiff;
     TiffFile *file = handle;
-    g_vsnprintf(file->message, sizeof file->message, format, arguments);
-    file->complaints++;
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    complain(file, message);
     file->is_unsupported |= text_matches(span_of_string(file->message),
                                          "not configured|not implemented|can ?not handle");
     return 1;
@@ -55,12 +64,10 @@ hear_warning(TIFF *tiff, void *handle, const char *module, const char *format, v
     (void)module;
     (void)tiff;
     TiffFile *file = handle;
-    char message[sizeof file->message];
-    g_vsnprintf(message, sizeof message, format, arguments);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
     if (text_matches(span_of_string(message),
                      "premature (EO|end of data)|length mismatch|bad huffman|instead of RST")) {
-        g_strlcpy(file->message, message, sizeof file->message);
-        file->complaints++;
+        complain(file, message);
     }
     return 1;
 }

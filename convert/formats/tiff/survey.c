@@ -222,7 +222,9 @@ static uint64_t read_directory(Walk *walk, uint64_t offset, int depth)
         }
     }
     measure_data(walk, offsets, sizes, &directory);
-    if (directory.width > 0) {
+    /* A CR2 does not state the size of its sensor's data, which is no page in any case. */
+    directory.is_reduced |= directory.width == 0;
+    if (directory.width > 0 || directory.data_end > 0) {
         g_array_append_val(walk->survey->directories, directory);
     }
     return cursor_number(&entries, walk->word);

@@ -28,7 +28,8 @@ static GPtrArray *choose_pages(const TiffSurvey *survey)
         for (size_t i = 0; i < survey->directories->len; i++) {
             const TiffDirectory *directory = tiff_directory(survey, i);
             bool is_full_size = !directory->is_reduced && !is_unmarked_thumbnail(survey, i);
-            if (directory->is_child == (choice == 1) && (is_full_size || choice == 2)) {
+            if (directory->width > 0 && directory->is_child == (choice == 1) &&
+                (is_full_size || choice == 2)) {
                 g_ptr_array_add(pages, (void *)directory);
             }
         }

@@ -13,6 +13,7 @@ typedef struct {
     TIFF *tiff;
     uint64_t position;
     uint32_t complaints;
+    uint64_t first_bad_line; /* in its strip, as the first complaint gave it; else 0 */
     bool is_unsupported;
     bool is_blank_at_end; /* the page's data runs into zeros that end the file */
     char message[160];

@@ -23,7 +23,7 @@ static uint64_t stored_bits(const uint8_t *stored, size_t index, unsigned bits)
 static float float_of_bits(uint64_t value, unsigned bits)
 {
     int exponent_bits = bits == 16 ? 5 : bits == 24 ? 7 : bits == 32 ? 8 : 11;
-    int fraction_bits = (int)bits - 1 - exponent_bits;
+    int fraction_bits = bits == 16 ? 10 : bits == 24 ? 16 : bits == 32 ? 23 : 52;
     int exponent = (int)(value >> fraction_bits & ((1U << exponent_bits) - 1));
     uint64_t fraction = (value & ((1ULL << fraction_bits) - 1)) | (uint64_t)(exponent > 0)
                                                                       << fraction_bits;

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-enum { HEAD_DIGITS = 96 /* enough to tell any picture by */ };
+enum { HEAD_SIZE = 72 /* enough to tell any picture by */, HEAD_DIGITS = HEAD_SIZE / 3 * 4 };
 
 static bool is_digit(uint8_t byte)
 {
@@ -106,7 +106,7 @@ void web_search_text(WebSearch *search, Span text)
         }
         Span rest = span_from(text, start);
         decode(rest, HEAD_DIGITS, bytes);
-        if (bytes->len == HEAD_DIGITS / 4 * 3 &&
+        if (bytes->len == HEAD_SIZE &&
             embedded_is_picture(search->job, (Span){(uint8_t *)bytes->str, bytes->len})) {
             at = start + decode(rest, SIZE_MAX, bytes) - 1;
             web_offer(search, (Span){(uint8_t *)bytes->str, bytes->len});

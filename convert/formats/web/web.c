@@ -59,10 +59,10 @@ static bool sniff(Job *job, Source *source)
 /* A page need not close its elements, but it does not end in the middle of a tag or a picture. */
 static bool ends_properly(Span text)
 {
-    Span last_tag = text_after_last(text, "<");
-    Span last_address = text_after_last(text, "base64,");
-    return !(text_matches(last_tag, "\\A/?[a-z][^>]*\\z") && text_matches(text, HTML)) &&
-           !text_matches(last_address, "\\A[a-z0-9+/]*+\\z") && text.data[text.size - 1] != 0;
+    bool is_in_tag = text_matches(text_after_last(text, "<"), "\\A/?[a-z][^>]*+\\z") &&
+                     text_matches(span_first(text, OPENING_SIZE), "\\A\\W*<");
+    bool is_in_picture = text_matches(text_after_last(text, "base64,"), "\\A[a-z0-9+/]*+\\z");
+    return !is_in_tag && !is_in_picture && text.data[text.size - 1] != 0;
 }
 
 static bool search_file(WebSearch *search, Span file)
@@ -74,7 +74,7 @@ static bool search_file(WebSearch *search, Span file)
         return web_search_mime(search, file);
     }
     web_search_text(search, file);
-    return !search->largest || ends_properly(file);
+    return ends_properly(file);
 }
 
 static bool read_web(Job *job, Source *source)
@@ -95,5 +95,8 @@ static bool read_web(Job *job, Source *source)
     return embedded_render(job, span_of_bytes(largest), NULL);
 }
 
-const Reader web_reader = {
-    .format = "HTML", .traits = TRAIT_UNPROVEN_END, .sniff = sniff, .read = read_web};
+const Reader web_reader = {.format = "HTML",
+                           .traits = TRAIT_UNPROVEN_END,
+                           .stands_alone = true,
+                           .sniff = sniff,
+                           .read = read_web};

@@ -114,7 +114,9 @@ SAMPLES = {
     "psd-indexed": Sample("PSD", lambda: psd(numpy.asarray(INDEXED), 2,
                                              palette=PALETTE.T.tobytes())),
     "psd-lab": Sample("PSD", lambda: psd((lab() + (0, 128, 128)).astype("u1"), 9), slack=5),
-    "psd-selection": Sample("PSD", lambda: psd(RGBA, 3, layers=1)),
+    "psd-selection": Sample("PSD", lambda: psd(
+        RGBA, 3, layers=1, resources=rasters.psd_resource(1006, b"\4Mask"))),
+    "psd-painted": Sample("PSD", lambda: psd(RGBA, 3, layers=1), ON_WHITE),
     "psd-on-white": Sample("PSD", lambda: psd(numpy.dstack([ON_WHITE, ALPHA]), 3, layers=-1),
                            ON_WHITE),
     "psd-clear": Sample("PSD", lambda: psd(RGBA, 3, layers=-1), ON_WHITE),
