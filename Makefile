@@ -84,7 +84,7 @@ run:
 test:
 	@$(NEED) install build run deb test
 	@$(MAKE) all unit-tests
-	PLAINJPG_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n 4 $(TESTS)
+	PLAINJPG_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n 4 --dist loadgroup $(TESTS)
 
 test-asan:
 	@$(MAKE) test BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS="-O1 -g" \

@@ -31,9 +31,9 @@ def landscape(seed, size):
     pixels = blend(pixels, (255, 248, 226), np.clip(glow, 0, 1)[..., None])
 
     for layer in range(1, 6):
-        ridge = 0.42 + 0.09 * layer + sum(
-            0.05 / 2.1 ** octave * np.sin(x * chance.uniform(3, 6) * 2 ** octave + chance.random() * 7)
-            for octave in range(5))
+        waves = [np.sin(x * chance.uniform(3, 6) * 2 ** n + chance.random() * 7) / 2.1 ** n
+                 for n in range(5)]
+        ridge = 0.42 + 0.09 * layer + 0.05 * sum(waves)
         cover = np.clip((y - ridge) * height, 0, 1)[..., None]
         pixels = blend(pixels, blend(horizon, hill, layer / 5), cover)
     return Image.fromarray(pixels.astype(np.uint8)).resize(size, Image.BILINEAR)
