@@ -4,6 +4,8 @@
 #include "convert/colour/profiles.h"
 #include "convert/formats/reader.h"
 
+#include <malloc.h>
+
 static bool convert_source(Job *job, Source *source)
 {
     const Recipe *recipe = job->recipe;
@@ -30,6 +32,8 @@ static bool convert_source(Job *job, Source *source)
 
 void convert_file(const ConvertRequest *request, Verdict *verdict)
 {
+    /* Else glibc moves page buffers to its heap, where 500 pages leave holes the size of five. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     *verdict = (Verdict){0};
     Job job = {.request = request, .recipe = request->recipe, .verdict = verdict};
     Source source;

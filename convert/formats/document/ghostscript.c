@@ -115,9 +115,10 @@ static bool read_rows(Job *job, Page *page, uint8_t *rows, size_t stride, uint32
     (void)job;
     Ghostscript *gs = page->reader;
     size_t size = rows_size(page);
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t together = stride == size ? count : 1;
+    for (uint32_t i = 0; i < count; i += together) {
         /* The log says why, and is read once Ghostscript has ended. */
-        gs->has_ended_early |= fread(rows + i * stride, size, 1, gs->pages) != 1;
+        gs->has_ended_early |= fread(rows + i * stride, size, together, gs->pages) != together;
     }
     return true;
 }
