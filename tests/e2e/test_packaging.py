@@ -93,7 +93,7 @@ def test_the_package_has_no_lintian_error(built):
 
 def test_the_package_names_what_it_needs(built):
     depends = call("dpkg-deb", "--field", built / "plainjpg.deb", "Depends")
-    for package in ("libvips", "libheif", "libavcodec", "ghostscript", "fonts-ipaex", "adduser"):
+    for package in ("liblcms2", "libheif", "libavcodec", "ghostscript", "fonts-ipaex", "adduser"):
         assert package in depends
     assert "-dev" not in depends
 
