@@ -1,6 +1,8 @@
 /* What the watcher is doing now, for `plainjpg status` and the status page. */
 #pragma once
 
+#include "watcher/fault.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,12 +21,6 @@ typedef struct {
     WaitReason why;
     int64_t since; /* Unix time, in microseconds */
 } WaitingFile;
-
-/* A fault of the machine. */
-typedef struct {
-    int error;   /* an errno; 0 where all is well. ENODEV is a share that has gone. */
-    char *where; /* the path at fault, as UTF-8 */
-} Fault;
 
 typedef struct {
     char *inbox;
