@@ -1,6 +1,8 @@
 /* The WebP reader: a still picture, or an animation's first frame. Lossy ones stay in YCbCr. */
 #include "convert/colour/cicp.h"
 #include "convert/formats/reader.h"
+#include "convert/formats/shared/ending.h"
+#include "convert/formats/shared/rows.h"
 #include "convert/render/canvas.h"
 
 #include <webp/decode.h>
@@ -16,20 +18,13 @@ typedef struct {
     const Source *source;
     WebPIterator frame;
     WebPDecoderConfig config;
-    const uint8_t *next_row;
+
 } Webp;
 
 static bool sniff(Job *job, Source *source)
 {
     (void)job;
     return span_has(source->head, 0, SPAN_OF("RIFF")) && span_has(source->head, 8, SPAN_OF("WEBP"));
-}
-
-static bool refuse(Job *job, const Source *source, const char *detail)
-{
-    return source_zero_tail(job, source, SLACK) == SLACK
-               ? job_refuse(job, CAUSE_ZERO_FILLED, "the file ends in zeros, and %s", detail)
-               : job_refuse(job, CAUSE_DAMAGED, "%s", detail);
 }
 
 /* Zeros decode without complaint, and a blank picture really is coded so. What gives away zeros in
@@ -42,10 +37,11 @@ static bool decode(Job *job, Webp *webp)
     g_autoptr(WebPIDecoder) decoder = WebPIDecode(NULL, 0, &webp->config);
     if (span_has_zeros(data, SLACK) &&
         WebPIUpdate(decoder, data.data, data.size - SLACK) == VP8_STATUS_OK) {
-        return refuse(job, webp->source, "zeros stand in place of some of its data");
+        return ending_refuse_undecodable(job, webp->source,
+                                         "zeros stand in place of some of its data");
     }
     return WebPIUpdate(decoder, data.data, data.size) == VP8_STATUS_OK ||
-           refuse(job, webp->source, "its picture cannot be decoded");
+           ending_refuse_undecodable(job, webp->source, "its picture cannot be decoded");
 }
 
 static bool read_blocks(Job *job, Page *page, Canvas *canvas)
@@ -85,17 +81,6 @@ static bool read_blocks(Job *job, Page *page, Canvas *canvas)
     return true;
 }
 
-static bool read_rows(Job *job, Page *page, uint8_t *rows, size_t stride, uint32_t count)
-{
-    (void)job;
-    Webp *webp = page->reader;
-    size_t size = (size_t)page->width * RGBA;
-    for (uint32_t y = 0; y < count; y++, webp->next_row += size) {
-        memcpy(rows + y * stride, webp->next_row, size);
-    }
-    return true;
-}
-
 /* A frame may cover only part of the page, which is clear elsewhere. */
 static bool render_rgba(Job *job, Webp *webp, Page *page)
 {
@@ -110,10 +95,9 @@ static bool render_rgba(Job *job, Webp *webp, Page *page)
     size_t offset = (size_t)webp->frame.y_offset * stride + (size_t)webp->frame.x_offset * RGBA;
     webp->config.output.colorspace = MODE_RGBA;
     webp->config.output.u.RGBA = (WebPRGBABuffer){pixels + offset, (int)stride, size - offset};
-    webp->next_row = pixels;
+
     page->alpha = ALPHA_STRAIGHT;
-    page->read_rows = read_rows;
-    return decode(job, webp) && page_render(job, page);
+    return decode(job, webp) && rows_render_packed(job, *page, pixels);
 }
 
 static Span chunk(const WebPDemuxer *demuxer, const char *name)
@@ -164,7 +148,7 @@ static bool read_webp(Job *job, Source *source)
         !WebPInitDecoderConfig(&webp.config) ||
         WebPGetFeatures(webp.frame.fragment.bytes, webp.frame.fragment.size, &webp.config.input) !=
             VP8_STATUS_OK) {
-        return refuse(job, source, "its chunks are malformed");
+        return ending_refuse_undecodable(job, source, "its chunks are malformed");
     }
     return render(job, &webp, demuxer);
 }

@@ -18,6 +18,7 @@ from support.samples import documents, rasters
 from support.samples.card import (ALPHA, BILEVEL, CARD, GREY, HEIGHT, ON_WHITE, RGB, RGBA, WIDTH,
                                   linear, saved, through)
 from support.samples.documents import CARD_CONTENT, pdf, postscript, scanned_pdf
+from support.samples.heif import box, container, grid, nclx
 from support.samples.rasters import bmp, psd, tiff, tiff_page
 
 
@@ -77,6 +78,11 @@ def heif(options):
     return lambda: through(f"heif-enc -q 90 {options} in.png -o out", PNG, "in.png")
 
 
+def heif_grid(av1=False):
+    turned = numpy.pad(numpy.rot90(RGB), ((0, 32), (0, 0), (0, 0)), "edge")
+    return container(grid(turned, (HEIGHT, WIDTH), nclx(), box("irot", b"\3"), av1=av1))
+
+
 def script():
     text = base64.b64encode(JPEG).decode().replace("/", "\\/")
     return f'var photo = atob("{text[:200]}" +\n "{text[200:]}");'.encode()
@@ -90,6 +96,8 @@ SAMPLES = {
     "webp-lossless": Sample("WebP", lambda: saved(RGB, "WEBP", lossless=True)),
     "heic": Sample("HEIC", heif(""), slack=5),
     "avif": Sample("AVIF", heif("-A"), slack=5),
+    "heif-grid": Sample("HEIC", heif_grid, slack=5),
+    "heif-grid-av1": Sample("AVIF", lambda: heif_grid(av1=True), slack=5),
 
     "bmp": Sample("BMP", lambda: saved(RGB, "BMP")),
     "bmp-top-down": Sample("BMP", lambda: bmp(RGB[..., ::-1].tobytes(), WIDTH, -HEIGHT, 24)),
