@@ -5,6 +5,7 @@
 # make test-tsan   the tests marked `threads`, under ThreadSanitizer
 # make test-fresh  tries `make run`, `make test` and the package in a minimal Debian 12 (as root)
 # make fuzz        fuzzes each of our own parsers for five minutes
+# make bench       times it beside libvips and others (PHOTOS=DIR gives it real photos)
 # make lint        runs the linters; `make format` mends the layout
 # make install     installs under PREFIX, in DESTDIR; `make uninstall` undoes it
 # make deb         builds build/plainjpg_VERSION_ARCH.deb
@@ -100,7 +101,8 @@ test-fresh: deb
 C_FILES = $(sort $(shell find watcher convert config tests -name '*.[ch]'))
 SHELL_FILES = $(shell grep -rlE '^#!/bin/(ba)?sh' .ci examples tests)
 
-lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+# The benchmark's peer needs libvips's headers, which nothing else does.
+lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter-out %.h tests/bench/peer.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8
 	shellcheck $(SHELL_FILES)
@@ -144,6 +146,6 @@ deb:
 clean:
 	rm -rf $(BUILD)
 
-include tests/fuzz/fuzz.mk
+include tests/fuzz/fuzz.mk tests/bench/bench.mk
 
 -include $(OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

@@ -46,10 +46,10 @@ def coded(pixels, *properties, av1=False, hidden=False, options=""):
                 [configuration, size_box(pixels.shape[1], pixels.shape[0]), *properties], {}, hidden)
 
 
-def grid(pixels, size, *properties, tile=64, av1=False):
+def grid(pixels, size, *properties, tile=64, **coding):
     """The grid item, which shows the top left `size` of the pixels, and then its tiles."""
     rows, columns = pixels.shape[0] // tile, pixels.shape[1] // tile
-    tiles = [coded(pixels[y * tile:, x * tile:][:tile, :tile], av1=av1, hidden=True)
+    tiles = [coded(pixels[y * tile:, x * tile:][:tile, :tile], hidden=True, **coding)
              for y in range(rows) for x in range(columns)]
     layout = struct.pack(">2x2B2H", rows - 1, columns - 1, *size)
     return [Item("grid", layout, [size_box(*size), *properties], {"dimg": tiles}), *tiles]
