@@ -47,7 +47,8 @@ Span profile_srgb(void)
     static cmsUInt32Number size;
     if (size == 0) {
         cmsHPROFILE profile = make_srgb();
-        size = sizeof bytes;
+        cmsSaveProfileToMem(profile, NULL, &size);
+        g_assert(size <= sizeof bytes);
         cmsSaveProfileToMem(profile, bytes, &size);
         cmsCloseProfile(profile);
         /* A fixed date, 2000-01-01, so that the same picture always gives the same bytes. */

@@ -53,7 +53,7 @@ def assert_plain(path):
     picture = Image.open(path)
     picture.load()
     profile = picture.info["icc_profile"]
-    assert profile[8] == 2 and len(profile) < 2048
+    assert profile[8] == 2 and int.from_bytes(profile[:4], "big") == len(profile) < 2048
     colours = Image.fromarray(numpy.random.default_rng(1).integers(32, 256, (8, 8, 3), "u1"))
     assert abs(to_srgb(colours, profile) - numpy.asarray(colours)).max() <= 1
     exif = picture.getexif()
