@@ -30,7 +30,7 @@ NEED := examples/packaging/need.sh
 
 LIBRARIES := glib-2.0 gio-2.0 json-glib-1.0 yaml-0.1 sqlite3 libseccomp libacl libsystemd lcms2 libjpeg libpng libheif \
 	libavcodec libavutil libwebp libwebpdemux libtiff-4 libraw_r libjxl libarchive libexif \
-	libjxl_threads libopenjp2 OpenEXR librsvg-2.0 cairo libqpdf
+	libjxl_threads libopenjp2 OpenEXR librsvg-2.0 cairo libqpdf vips
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lgif -lm
 
@@ -101,8 +101,7 @@ test-fresh: deb
 C_FILES = $(sort $(shell find watcher convert config tests -name '*.[ch]'))
 SHELL_FILES = $(shell grep -rlE '^#!/bin/(ba)?sh' .ci examples tests)
 
-# The benchmark's peer needs libvips's headers, which nothing else does.
-lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter-out %.h tests/bench/peer.c,$(C_FILES)))
+lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8
 	shellcheck $(SHELL_FILES)

@@ -85,9 +85,6 @@ static const Kind KINDS[] = {
     KIND(0, "icns", "Mac icon", UNSUPPORTED_FORM),
     KIND(0, "\0\0\1\0", "Windows icon", UNSUPPORTED_FORM),
     KIND(0, "\x0A\x05\x01", "PCX", UNSUPPORTED_FORM),
-    KIND(0, "P4\n", "Netpbm", UNSUPPORTED_FORM),
-    KIND(0, "P5\n", "Netpbm", UNSUPPORTED_FORM),
-    KIND(0, "P6\n", "Netpbm", UNSUPPORTED_FORM),
 
     KIND(0, "\xFF\xFE", "Text", TEXT),
     KIND(0, "\xFE\xFF", "Text", TEXT),

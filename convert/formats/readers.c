@@ -19,6 +19,7 @@
     X(jpeg2000) \
     X(openexr) \
     X(radiance) \
+    X(netpbm) \
     X(zipped_document) \
     X(zip) \
     X(postscript) \

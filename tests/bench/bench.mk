@@ -16,7 +16,7 @@ bench:
 $(BENCH_DIR)/vips:
 	@if command -v micromamba >/dev/null; then \
 		micromamba create -q -y -p $@ -c conda-forge 'libvips=8.18' libheif glib expat zlib; \
-	else $(NEED) install peer && mkdir -p $@/bin && ln -s /usr/bin/vips $@/bin/vips; fi
+	else mkdir -p $@/bin && ln -s /usr/bin/vips $@/bin/vips; fi
 
 $(BENCH_DIR)/peer: tests/bench/peer.c | $(BENCH_DIR)/vips
 	@echo "  LD  $@"

@@ -44,8 +44,13 @@ bool psd_planes_open(Job *job, const Source *source, const PsdHeader *header, ui
     }
     unsigned compression = field[0] << 8 | field[1];
     if (compression == STORED) {
-        uint64_t size = (uint64_t)planes->row_size * header->page.height * count;
-        return ending_check_rows(job, source, planes->start, planes->start + size,
+        uint64_t size = (uint64_t)planes->row_size * header->page.height;
+        /* A picture that is really all zeros ends where the file does. */
+        if (ending_of_content(job, source) <= planes->start &&
+            planes->start + size * header->channels < source->size) {
+            return ending_refuse_zeros(job);
+        }
+        return ending_check_rows(job, source, planes->start, planes->start + size * count,
                                  planes->row_size);
     }
     if (compression != PACKED) {

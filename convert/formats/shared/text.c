@@ -24,11 +24,16 @@ Span text_after_last(Span text, const char *wanted)
     return rest;
 }
 
-bool text_matches(Span text, const char *pattern)
+size_t text_match_end(Span text, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    return text.size > 0 &&
-           g_regex_match_full(regex, (const char *)text.data, (gssize)text.size, 0, 0, NULL, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int end = 0;
+    if (text.size > 0 &&
+        g_regex_match_full(regex, (const char *)text.data, (gssize)text.size, 0, 0, &match, NULL)) {
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+    }
+    return (size_t)end;
 }
 
 bool text_is_plain(Span bytes)

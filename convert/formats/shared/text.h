@@ -36,8 +36,13 @@ bool text_contains(Span text, const char *wanted);
 Span text_after(Span text, const char *wanted);
 Span text_after_last(Span text, const char *wanted);
 
-/* Whether a regular expression matches anywhere, without regard to case. */
-bool text_matches(Span text, const char *pattern);
+/* Where a regular expression's first match ends, without regard to case; 0 if there is none. */
+size_t text_match_end(Span text, const char *pattern);
+
+static inline bool text_matches(Span text, const char *pattern)
+{
+    return text_match_end(text, pattern) > 0;
+}
 
 /* True unless there are control characters that no text holds, in any 8-bit encoding. */
 bool text_is_plain(Span bytes);

@@ -85,12 +85,13 @@ static bool is_in_file(const Walk *walk, Entry entry)
     return entry.offset < size && entry.count * entry.unit <= size - entry.offset;
 }
 
-/* For a value without which the picture would come out wrong. */
+/* For a value without which the picture would come out wrong. A palette's last third is blue. */
 static void require(Walk *walk, Entry entry)
 {
+    uint64_t last_third = entry.offset + entry.count * 2 / 3 * entry.unit;
     if (!is_in_file(walk, entry)) {
         find_flaw(walk, CAUSE_CUT_SHORT);
-    } else if (entry.count * entry.unit > walk->word && entry.offset >= walk->content_end) {
+    } else if (entry.count * entry.unit > walk->word && last_third >= walk->content_end) {
         find_flaw(walk, CAUSE_ZERO_FILLED);
     }
 }

@@ -181,8 +181,13 @@ SAMPLES = {
     "openexr-grey": Sample("OpenEXR", lambda: rasters.openexr(linear(DIM[..., :1]), "Y"),
                            DIM[..., 0]),
     "radiance": Sample("Radiance", lambda: rasters.radiance(linear(DIM)), DIM),
+    "radiance-stored": Sample("Radiance", lambda: rasters.radiance(linear(DIM), packed=False), DIM),
     "radiance-turned": Sample("Radiance", lambda: rasters.radiance(
         linear(numpy.rot90(DIM)), "-X {} -Y {}"), DIM),
+    "netpbm": Sample("Netpbm", lambda: saved(RGB, "PPM").replace(b"\n", b"\n# a scanner\n", 1)),
+    "netpbm-16-bit": Sample("Netpbm", lambda: b"P5 96 64 65535\n" + (
+        GREY.astype("u2") * 256 + 99).astype(">u2").tobytes(), GREY),
+    "netpbm-bitmap": Sample("Netpbm", lambda: saved(BILEVEL, "PPM", "1"), BILEVEL),
 
     "svg": Sample("SVG", lambda: documents.CARD_SVG),
     "svg-compressed": Sample("SVG", lambda: gzip.compress(documents.CARD_SVG, mtime=0)),
