@@ -29,7 +29,7 @@ MAKEFLAGS += --no-print-directory
 NEED := examples/packaging/need.sh
 
 LIBRARIES := glib-2.0 gio-2.0 json-glib-1.0 yaml-0.1 sqlite3 libseccomp libacl libsystemd lcms2 libjpeg libpng libheif \
-	libavcodec libavutil libwebp libwebpdemux libtiff-4 libraw_r libjxl libarchive libexif \
+	libavcodec libavutil libisal libwebp libwebpdemux libtiff-4 libraw_r libjxl libarchive libexif \
 	libjxl_threads libopenjp2 OpenEXR librsvg-2.0 cairo libqpdf vips
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lgif -lm

@@ -140,8 +140,12 @@ void colour_clear(Colour *colour)
 
 static void apply_matrix_route(const Colour *colour, const Kernels *kernels, Run *run, size_t count)
 {
-    for (uint32_t c = 0; colour->curves != NULL && c < 3; c++) {
-        kernels->apply_curve(&colour->curves[c % colour->curve_count], run->channel[c], count);
+    for (uint32_t c = 0; c < 3; c++) {
+        if (colour->srgb_curve) {
+            kernels->decode_srgb(run->channel[c], count);
+        } else if (colour->curves != NULL) {
+            kernels->apply_curve(&colour->curves[c % colour->curve_count], run->channel[c], count);
+        }
     }
     if (colour->hlg) {
         kernels->apply_hlg_gamma(run, count);

@@ -17,7 +17,8 @@ typedef enum {
 typedef struct {
     Route route;
     uint32_t channels;
-    Curve *curves;        /* to linear light; NULL where the samples are that already */
+    bool srgb_curve;      /* the way to linear light, which needs no table */
+    Curve *curves;        /* any other; NULL also where the samples are linear already */
     uint32_t curve_count; /* 1 where the channels share one */
     bool hlg, highlights;
     Affine matrix;
@@ -33,6 +34,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Colour, colour_clear)
 
 /* Leaves sRGB in the first three channels. Any number of threads may call it at once. */
 void colour_apply(const Colour *colour, const Kernels *kernels, Run *run, size_t count);
+
+/* Whether it leaves greys as they are and moves other colours only a little, as from Display P3.
+ * Pixels of one chroma and nearly one luma then all move alike. */
+bool colour_is_gentle(const Colour *colour);
 
 static inline uint32_t model_channels(ColourModel model)
 {

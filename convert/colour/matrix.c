@@ -6,6 +6,9 @@
 
 static const Affine identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
+/* The many profiles called sRGB differ by this much in their matrices. */
+static const float invisible = 0.002F;
+
 /* The inverse of sRGB's primaries as lcms2 adapts them to D50. */
 static const double xyz_to_srgb[3][3] = {
     {3.1341864, -1.6172090, -0.4906941},
@@ -32,12 +35,11 @@ static bool read_matrix(cmsHPROFILE profile, Affine *matrix)
     return true;
 }
 
-/* The many profiles called sRGB differ in their last digits; none of that can be seen. */
-static bool is_identity(const Affine *matrix)
+static bool is_near_identity(const Affine *matrix, float tolerance)
 {
     for (int to = 0; to < 3; to++) {
         for (int from = 0; from < 3; from++) {
-            if (fabsf(matrix->row[to][from] - identity.row[to][from]) > 0.002F) {
+            if (fabsf(matrix->row[to][from] - identity.row[to][from]) > tolerance) {
                 return false;
             }
         }
@@ -45,12 +47,24 @@ static bool is_identity(const Affine *matrix)
     return true;
 }
 
-static bool is_srgb_curve(const cmsToneCurve *curve)
+static void choose_route(Colour *colour)
+{
+    bool srgb = colour->srgb_curve && is_near_identity(&colour->matrix, invisible);
+    colour->route = srgb ? ROUTE_NONE : ROUTE_MATRIX;
+}
+
+bool colour_is_gentle(const Colour *colour)
+{
+    return colour->srgb_curve && !colour->highlights && is_near_identity(&colour->matrix, 0.25F);
+}
+
+/* To within so many 8-bit levels. */
+static bool is_srgb_curve(const cmsToneCurve *curve, double tolerance)
 {
     for (int level = 0; level <= 255; level += 5) {
         double light = cmsEvalToneCurveFloat(curve, (float)level / 255);
-        if (!(light > srgb_to_light((level - 0.5) / 255) &&
-              light < srgb_to_light((level + 0.5) / 255))) {
+        if (!(light > srgb_to_light((level - tolerance) / 255) &&
+              light < srgb_to_light((level + tolerance) / 255))) {
             return false;
         }
     }
@@ -92,18 +106,21 @@ bool matrix_from_profile(Colour *colour, cmsHPROFILE profile)
         return false;
     }
     const cmsToneCurve *curves[3];
-    bool srgb = is_identity(&matrix);
+    /* A wide gamut magnifies any difference in the curve. */
+    double tolerance = is_near_identity(&matrix, invisible) ? 0.5 : 0.05;
+    bool srgb_curve = true;
     for (int c = 0; c < 3; c++) {
         curves[c] = cmsReadTag(profile, grey ? cmsSigGrayTRCTag : tags[c]);
         /* A raised black needs black point compensation, which is left to lcms2. */
         if (curves[c] == NULL || cmsEvalToneCurveFloat(curves[c], 0) > 1e-4) {
             return false;
         }
-        srgb = srgb && is_srgb_curve(curves[c]);
+        srgb_curve = srgb_curve && is_srgb_curve(curves[c], tolerance);
     }
-    if (!srgb) {
-        colour->route = ROUTE_MATRIX;
-        colour->matrix = matrix;
+    colour->matrix = matrix;
+    colour->srgb_curve = srgb_curve;
+    choose_route(colour);
+    if (!srgb_curve) {
         tabulate(colour, curves);
     }
     return true;
@@ -129,12 +146,9 @@ void matrix_from_primaries(Colour *colour, const double chromaticities[8], uint8
 {
     colour->matrix =
         chromaticities != NULL && colour->channels == 3 ? matrix_of(chromaticities) : identity;
-    if (gamma == 0 && cicp_to_light(transfer, 0.5) == srgb_to_light(0.5) &&
-        is_identity(&colour->matrix)) {
-        return;
-    }
-    colour->route = ROUTE_MATRIX;
-    if (gamma == 0 && transfer == TRANSFER_LINEAR) {
+    colour->srgb_curve = gamma == 0 && cicp_to_light(transfer, 0.5) == srgb_to_light(0.5);
+    choose_route(colour);
+    if (colour->srgb_curve || (gamma == 0 && transfer == TRANSFER_LINEAR)) {
         return;
     }
     colour->hlg = transfer == TRANSFER_HLG;

@@ -30,9 +30,9 @@ LANE_OPERATION Floats square_root(Floats a)
     return _mm256_sqrt_ps(a);
 }
 
-LANE_OPERATION Ints look_up(const void *table, Ints index)
+LANE_OPERATION Floats fourth_root(Floats a)
 {
-    return (Ints)_mm256_i32gather_epi32(table, (__m256i)index, sizeof(int32_t));
+    return _mm256_rsqrt_ps(_mm256_rsqrt_ps(a));
 }
 
 LANE_OPERATION Ints load_samples(const uint8_t *row, size_t x, bool wide, bool halved)
@@ -58,12 +58,25 @@ LANE_OPERATION Ints load_pixels(const uint8_t *pixels, size_t channels)
     return (Ints)_mm256_shuffle_epi8(bytes, (__m256i)spread);
 }
 
+LANE_OPERATION __m128i to_words(Floats values)
+{
+    __m256i whole = _mm256_cvtps_epi32(values);
+    return _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
+}
+
 LANE_OPERATION void store_bytes(uint8_t *bytes, Floats levels)
 {
-    __m256i whole = _mm256_cvtps_epi32(levels);
-    __m128i words =
-        _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
-    _mm_storeu_si64(bytes, _mm_packus_epi16(words, words));
+    _mm_storeu_si64(bytes, _mm_packus_epi16(to_words(levels), to_words(levels)));
+}
+
+LANE_OPERATION void add_to_byte_pairs(uint8_t *bytes, Floats amounts)
+{
+    __m128i words = to_words(amounts);
+    __m128i up_and_down = _mm_packus_epi16(words, _mm_sub_epi16(_mm_setzero_si128(), words));
+    __m128i raised =
+        _mm_adds_epu8(_mm_loadu_si128((void *)bytes), _mm_unpacklo_epi8(up_and_down, up_and_down));
+    _mm_storeu_si128((void *)bytes,
+                     _mm_subs_epu8(raised, _mm_unpackhi_epi8(up_and_down, up_and_down)));
 }
 
 LANE_OPERATION Floats add_pairs(Floats a, Floats b)

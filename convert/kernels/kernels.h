@@ -34,6 +34,11 @@ typedef struct {
     bool half_chroma; /* the second and third planes have one sample for two pixels */
 } PlaneFormat;
 
+/* Two rows of 4:2:0, seen as squares of four pixels that share their chroma. */
+typedef struct {
+    uint8_t *upper, *lower, *blue, *red;
+} Squares;
+
 typedef struct {
     float level[CURVE_STEPS + 1];
 } Curve;
@@ -50,7 +55,12 @@ typedef struct {
     void (*unpack_bytes)(const uint8_t *pixels, uint32_t channels, Run *run, size_t count);
     void (*unpack_planes)(const uint8_t *const planes[3], const PlaneFormat *format, Run *run,
                           size_t count);
+    void (*unpack_plane)(const uint8_t *samples, bool wide, float zero, float step, float *channel,
+                         size_t count);
+    /* The mean colour of each square. The fourth channel keeps its mean luma for pack_squares. */
+    void (*unpack_squares)(const Squares *squares, const Affine *to_colour, Run *run, size_t count);
 
+    void (*decode_srgb)(float *channel, size_t count);
     void (*apply_curve)(const Curve *curve, float *channel, size_t count);
     void (*apply_matrix)(const Affine *matrix, Run *run, size_t count);
     /* From the light of an HLG scene to that of a 1000-nit display. */
@@ -66,7 +76,10 @@ typedef struct {
     void (*pack_luma)(const Run *run, uint8_t *luma, size_t count);
     void (*pack_chroma)(const Run *run, uint8_t *blue, uint8_t *red, size_t count);
     void (*pack_half_chroma)(const Run rows[2], uint8_t *blue, uint8_t *red, size_t count);
+    /* Sets each square's chroma, and moves its four lumas by as much as their mean has moved. */
+    void (*pack_squares)(const Run *run, const Squares *squares, size_t count);
 
+    void (*halve_rows)(const uint8_t *upper, const uint8_t *lower, uint8_t *half, size_t count);
     /* The two passes of resampling. The second needs a `length` that is a multiple of 8. */
     void (*blend_rows)(const uint8_t *top, size_t stride, const float *weights, uint32_t length,
                        float *row, size_t count);

@@ -13,14 +13,16 @@ LANE_OPERATION Floats lesser(Floats a, Floats b);
 LANE_OPERATION Floats greater(Floats a, Floats b);
 LANE_OPERATION Floats multiply_add(Floats a, Floats b, Floats c);
 LANE_OPERATION Floats square_root(Floats a);
-/* From a table of 32-bit entries. */
-LANE_OPERATION Ints look_up(const void *table, Ints index);
+/* To 10 bits or better, of a number above 0. */
+LANE_OPERATION Floats fourth_root(Floats a);
 /* The samples for pixels from `x` on: of 16 bits if `wide`, and each used twice if `halved`. */
 LANE_OPERATION Ints load_samples(const uint8_t *row, size_t x, bool wide, bool halved);
 /* The first four bytes from each pixel on, the first being lowest. */
 LANE_OPERATION Ints load_pixels(const uint8_t *pixels, size_t channels);
 /* Rounds, and clips to 0..255. */
 LANE_OPERATION void store_bytes(uint8_t *bytes, Floats levels);
+/* Adds each amount, from -255 to 255, to two neighbouring bytes, and clips them. */
+LANE_OPERATION void add_to_byte_pairs(uint8_t *bytes, Floats amounts);
 /* The sums of neighbours, along `a` and then `b`. */
 LANE_OPERATION Floats add_pairs(Floats a, Floats b);
 
@@ -52,4 +54,16 @@ LANE_OPERATION Ints to_ints(Floats values)
 LANE_OPERATION Floats choose(Ints condition, Floats yes, Floats no)
 {
     return (Floats)((condition & (Ints)yes) | (~condition & (Ints)no));
+}
+
+/* From a table of 32-bit entries. Lane by lane, which on most processors beats their own gather. */
+LANE_OPERATION Ints look_up(const void *table, Ints index)
+{
+    typedef int32_t Entry __attribute__((may_alias));
+    Ints found = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < LANES; i++) {
+        found[i] = ((const Entry *)table)[(uint32_t)index[i]];
+    }
+    return found;
 }

@@ -34,6 +34,24 @@ LANE_OPERATION Floats weigh(const float row[4], Colours colours)
     return sum;
 }
 
+/* Terms run from the highest power down. */
+LANE_OPERATION Floats polynomial(const float *terms, int count, Floats x)
+{
+    Floats sum = all(terms[0]);
+    EACH_OF (i, count - 1) {
+        sum = multiply_add(sum, x, all(terms[i + 1]));
+    }
+    return sum;
+}
+
+/* The mean of each square of four bytes. */
+LANE_OPERATION Floats load_squares(const uint8_t *upper, const uint8_t *lower, size_t x)
+{
+    Ints above = load_samples(upper, x, true, false);
+    Ints below = load_samples(lower, x, true, false);
+    return 0.25F * to_floats((above & 0xff) + (above >> 8) + (below & 0xff) + (below >> 8));
+}
+
 KERNEL void unpack_bytes(const uint8_t *pixels, uint32_t channels, Run *run, size_t count)
 {
     EACH_VECTOR (x, count) {
@@ -67,6 +85,42 @@ KERNEL void unpack_planes(const uint8_t *const planes[3], const PlaneFormat *for
         unpack_planes_as(planes, format->to_colour, false, true, run, count);
     } else {
         unpack_planes_as(planes, format->to_colour, format->wide, format->half_chroma, run, count);
+    }
+}
+
+KERNEL void unpack_plane(const uint8_t *samples, bool wide, float zero, float step, float *channel,
+                         size_t count)
+{
+    EACH_VECTOR (x, count) {
+        store(channel + x,
+              multiply_add(to_floats(load_samples(samples, x, wide, false)), all(step), all(zero)));
+    }
+}
+
+KERNEL void unpack_squares(const Squares *squares, const Affine *to_colour, Run *run, size_t count)
+{
+    Squares from = *squares;
+    Affine matrix = *to_colour;
+    EACH_VECTOR (x, count) {
+        Colours stored = {{load_squares(from.upper, from.lower, x),
+                           to_floats(load_samples(from.blue, x, false, false)),
+                           to_floats(load_samples(from.red, x, false, false))}};
+        EACH_OF (c, 3) {
+            store(run->channel[c] + x, clip(weigh(matrix.row[c], stored)));
+        }
+        store(run->channel[3] + x, stored.of[0]);
+    }
+}
+
+KERNEL void decode_srgb(float *channel, size_t count)
+{
+    /* A fit to sRGB's power law, within 0.00005. */
+    static const float terms[] = {0.0562455F, -0.2319500F, 0.6027806F,
+                                  0.5422896F, 0.0296168F,  0.0010331F};
+    EACH_VECTOR (x, count) {
+        Floats level = load(channel + x);
+        store(channel + x,
+              choose(level < 0.04045F, level * (1 / 12.92F), polynomial(terms, 6, level)));
     }
 }
 
@@ -136,11 +190,7 @@ KERNEL void encode_srgb(float *channel, size_t count)
     static const float terms[] = {0.0775635F, -0.3248497F, 1.1120723F, 0.2004953F, -0.0652269F};
     EACH_VECTOR (x, count) {
         Floats light = clip(load(channel + x));
-        Floats root = square_root(square_root(light));
-        Floats level = all(terms[0]);
-        EACH_OF (i, 4) {
-            level = multiply_add(level, root, all(terms[i + 1]));
-        }
+        Floats level = polynomial(terms, 5, fourth_root(light));
         store(channel + x, choose(light < 0.0031308F, light * 12.92F, level));
     }
 }
@@ -229,6 +279,32 @@ KERNEL void pack_half_chroma(const Run rows[2], uint8_t *blue, uint8_t *red, siz
     }
 }
 
+KERNEL void pack_squares(const Run *run, const Squares *squares, size_t count)
+{
+    Squares to = *squares;
+    EACH_VECTOR (x, count) {
+        Colours colours = load_colours(run, x);
+        Floats change = weigh(srgb_to_ycbcr.row[0], colours) - load(run->channel[3] + x);
+        add_to_byte_pairs(to.upper + 2 * x, change);
+        add_to_byte_pairs(to.lower + 2 * x, change);
+        store_chroma(colours, to.blue + x, to.red + x);
+    }
+}
+
+KERNEL void halve_rows(const uint8_t *upper, const uint8_t *lower, uint8_t *half, size_t count)
+{
+    typedef uint16_t Pairs __attribute__((vector_size(4 * LANES), aligned(1), may_alias));
+    typedef uint8_t Bytes __attribute__((vector_size(2 * LANES), aligned(1), may_alias));
+    /* Halves round up and down in turn, so that no tint builds up. */
+    Pairs rounding = (Pairs)((Ints){0} + 0x10002);
+    for (size_t x = 0; x < count; x += sizeof(Bytes)) {
+        Pairs above = *(const Pairs *)(upper + 2 * x);
+        Pairs below = *(const Pairs *)(lower + 2 * x);
+        Pairs sums = (above & 0xff) + (above >> 8) + (below & 0xff) + (below >> 8) + rounding;
+        *(Bytes *)(half + x) = __builtin_convertvector(sums >> 2, Bytes);
+    }
+}
+
 KERNEL void blend_rows(const uint8_t *top, size_t stride, const float *weights, uint32_t length,
                        float *row, size_t count)
 {
@@ -271,7 +347,8 @@ KERNEL void blend_columns(const float *row, const Taps *taps, uint8_t *samples)
 
 #define KERNEL_TABLE                                                                               \
     {                                                                                              \
-        unpack_bytes, unpack_planes, apply_curve, apply_matrix, apply_hlg_gamma, tone_map,         \
-            encode_srgb, apply_inks, lay_on_white, pack_luma, pack_chroma, pack_half_chroma,       \
-            blend_rows, blend_columns,                                                             \
+        unpack_bytes, unpack_planes, unpack_plane, unpack_squares, decode_srgb, apply_curve,       \
+            apply_matrix, apply_hlg_gamma, tone_map, encode_srgb, apply_inks, lay_on_white,        \
+            pack_luma, pack_chroma, pack_half_chroma, pack_squares, halve_rows, blend_rows,        \
+            blend_columns                                                                          \
     }

@@ -30,13 +30,9 @@ LANE_OPERATION Floats square_root(Floats a)
     return (Floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
 }
 
-LANE_OPERATION Ints look_up(const void *table, Ints index)
+LANE_OPERATION Floats fourth_root(Floats a)
 {
-    int32_t found[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-        memcpy(&found[lane], (const int32_t *)table + index[lane], sizeof *found);
-    }
-    return (Ints){found[0], found[1], found[2], found[3]};
+    return square_root(square_root(a));
 }
 
 LANE_OPERATION Ints load_samples(const uint8_t *row, size_t x, bool wide, bool halved)
@@ -65,6 +61,15 @@ LANE_OPERATION void store_bytes(uint8_t *bytes, Floats levels)
     Ints whole = to_ints(lesser(greater(levels, all(0)), all(255)) + 0.5F);
     for (int lane = 0; lane < LANES; lane++) {
         bytes[lane] = (uint8_t)whole[lane];
+    }
+}
+
+LANE_OPERATION void add_to_byte_pairs(uint8_t *bytes, Floats amounts)
+{
+    Ints whole = to_ints(amounts + 256.5F) - 256;
+    for (int i = 0; i < 2 * LANES; i++) {
+        int level = bytes[i] + whole[i / 2];
+        bytes[i] = (uint8_t)(level < 0 ? 0 : level > UINT8_MAX ? UINT8_MAX : level);
     }
 }
 

@@ -30,50 +30,50 @@ static PlaneFormat format_of(const Block *block)
     return format;
 }
 
-static void unpack_fourth(const Planes *planes, uint32_t x, uint32_t y, Run *run, size_t count)
+/* The samples of one plane for part of a row. A kernel reads whole steps, which the decoder's row
+ * may not have, so a short run is copied. */
+static const uint8_t *samples_at(const Block *block, int plane, uint32_t x, uint32_t y,
+                                 size_t count, uint16_t spare[RUN_LENGTH])
 {
-    const Block *block = planes->block;
-    const uint8_t *row = block->planes[3] + y * block->strides[3];
-    bool ink = planes->canvas->page->model == MODEL_CMYK;
-    float step = (ink ? -1.0F : 1.0F) / (float)((1U << block->fourth_depth) - 1);
-    float *channel = run->channel[ink ? 3 : planes->canvas->colour->channels];
-    for (size_t i = 0; i < count; i++) {
-        uint16_t sample = block->fourth_depth > 8 ? ((const uint16_t *)row)[x + i] : row[x + i];
-        channel[i] = (float)ink + step * (float)sample;
+    bool chroma = plane == 1 || plane == 2;
+    bool narrow = chroma && block->half_width_chroma;
+    bool low = chroma && block->half_height_chroma;
+    bool wide = (plane == 3 ? block->fourth_depth : block->depth) > 8;
+    const uint8_t *samples =
+        block->planes[plane] + (y >> low) * block->strides[plane] + ((size_t)x >> narrow << wide);
+    if (count % KERNEL_STEP == 0) {
+        return samples;
     }
+    memset(spare, 0, RUN_LENGTH * sizeof *spare);
+    return memcpy(spare, samples, (count + narrow) >> narrow << wide);
 }
 
 static void unpack_block(const void *source, uint32_t x, uint32_t y, Run *run, size_t count)
 {
     const Planes *planes = source;
     const Block *block = planes->block;
+    const Canvas *canvas = planes->canvas;
     const uint8_t *rows[3];
     uint16_t spare[3][RUN_LENGTH];
     for (int c = 0; c < 3; c++) {
-        int plane = is_grey(block) ? 0 : c;
-        bool narrow = plane > 0 && block->half_width_chroma;
-        bool low = plane > 0 && block->half_height_chroma;
-        rows[c] = block->planes[plane] + (y >> low) * block->strides[plane] +
-                  ((size_t)x >> narrow << planes->format.wide);
-        /* A kernel reads whole steps, which the decoder's row may not have. */
-        if (count % KERNEL_STEP != 0) {
-            memset(spare[c], 0, sizeof spare[c]);
-            rows[c] = memcpy(spare[c], rows[c], (count + narrow) >> narrow << planes->format.wide);
-        }
+        rows[c] = samples_at(block, is_grey(block) ? 0 : c, x, y, count, spare[c]);
     }
-    planes->canvas->kernels->unpack_planes(rows, &planes->format, run, count);
+    canvas->kernels->unpack_planes(rows, &planes->format, run, count);
     if (block->planes[3] != NULL) {
-        unpack_fourth(planes, x, y, run, count);
+        bool ink = canvas->page->model == MODEL_CMYK;
+        float step = (ink ? -1.0F : 1.0F) / (float)((1U << block->fourth_depth) - 1);
+        canvas->kernels->unpack_plane(samples_at(block, 3, x, y, count, spare[0]),
+                                      block->fourth_depth > 8, ink, step,
+                                      run->channel[ink ? 3 : canvas->colour->channels], count);
     }
 }
 
-static bool can_copy(const Canvas *canvas, const Block *block)
+static bool has_canvas_form(const Canvas *canvas, const Block *block)
 {
     bool half = canvas->picture.half_chroma;
     bool bt601 =
         block->matrix == MATRIX_BT601 || block->matrix == 5 || block->matrix == MATRIX_UNSPECIFIED;
-    return canvas->colour->route == ROUTE_NONE && block->depth == 8 && !block->limited_range &&
-           block->planes[3] == NULL &&
+    return block->depth == 8 && !block->limited_range && block->planes[3] == NULL &&
            (is_grey(block) ||
             (bt601 && block->half_width_chroma == half && (half || !block->half_height_chroma)));
 }
@@ -81,8 +81,16 @@ static bool can_copy(const Canvas *canvas, const Block *block)
 static void average_rows(uint8_t *restrict to, const uint8_t *upper, const uint8_t *lower,
                          size_t count)
 {
+    typedef uint8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
     /* Halves round up and down in turn, so that no tint builds up. */
-    for (size_t x = 0; x < count; x++) {
+    const Bytes odd = {0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1};
+    size_t x = 0;
+    for (; x + sizeof odd <= count; x += sizeof odd) {
+        Bytes a = *(const Bytes *)(upper + x);
+        Bytes b = *(const Bytes *)(lower + x);
+        *(Bytes *)(to + x) = (a & b) + ((a ^ b) >> 1) + ((a ^ b) & odd);
+    }
+    for (; x < count; x++) {
         to[x] = (uint8_t)((upper[x] + lower[x] + (x & 1)) >> 1);
     }
 }
@@ -104,6 +112,35 @@ static void copy_plane(const Picture *picture, const Block *block, Area area, in
     }
 }
 
+/* A phone's photo has one chroma for four pixels, so its colour is converted once for the four.
+ * The kernels' overrun must fall in the slack after a row, and not in the next block. */
+static bool can_recolour(const Canvas *canvas, Area area)
+{
+    bool ends_row = area.left + area.width == canvas->picture.planes[0].width;
+    return colour_is_gentle(canvas->colour) && canvas->picture.half_chroma &&
+           area.height % 2 == 0 && area.width % (ends_row ? 2 : 2 * KERNEL_STEP) == 0;
+}
+
+static void recolour(const Canvas *canvas, Area area)
+{
+    const Plane *planes = canvas->picture.planes;
+    Affine to_rgb;
+    cicp_matrix(MATRIX_BT601, 8, false, &to_rgb);
+    Run run;
+    uint32_t end = (area.left + area.width) / 2;
+    for (size_t y = area.top / 2; y < (area.top + area.height) / 2; y++) {
+        for (size_t x = area.left / 2; x < end; x += RUN_LENGTH) {
+            size_t count = MIN(RUN_LENGTH, end - x);
+            Squares squares = {plane_row(&planes[0], 2 * y) + 2 * x,
+                               plane_row(&planes[0], 2 * y + 1) + 2 * x,
+                               plane_row(&planes[1], y) + x, plane_row(&planes[2], y) + x};
+            canvas->kernels->unpack_squares(&squares, &to_rgb, &run, count);
+            colour_apply(canvas->colour, canvas->kernels, &run, count);
+            canvas->kernels->pack_squares(&run, &squares, count);
+        }
+    }
+}
+
 void canvas_put(Canvas *canvas, const Block *block)
 {
     const Plane *luma = &canvas->picture.planes[0];
@@ -112,11 +149,15 @@ void canvas_put(Canvas *canvas, const Block *block)
     }
     Area area = {block->left, block->top, MIN(block->width, luma->width - block->left),
                  MIN(block->height, luma->height - block->top)};
-    if (can_copy(canvas, block)) {
-        for (int c = 0; c < 3; c++) {
-            copy_plane(&canvas->picture, block, area, c);
-        }
-    } else {
+    bool srgb = canvas->colour->route == ROUTE_NONE;
+    if (!has_canvas_form(canvas, block) || !(srgb || can_recolour(canvas, area))) {
         canvas_paint(canvas, area, unpack_block, &(Planes){block, canvas, format_of(block)});
+        return;
+    }
+    for (int c = 0; c < 3; c++) {
+        copy_plane(&canvas->picture, block, area, c);
+    }
+    if (!srgb) {
+        recolour(canvas, area);
     }
 }

@@ -94,21 +94,31 @@ static void copy_transposed(const Plane *plane, Turn turn, uint32_t first, uint3
                             const Plane *strip)
 {
     uint32_t left = turn.flip_x ? plane->width - first - count : first;
+    uint8_t *first_target = plane_row(strip, flipped(0, count, turn.flip_x));
+    ptrdiff_t step = turn.flip_x ? -(ptrdiff_t)strip->stride : (ptrdiff_t)strip->stride;
     for (uint32_t x = 0; x < plane->height; x += TILE) {
         const uint8_t *sources[TILE];
         for (uint32_t i = 0; i < TILE; i++) {
             sources[i] = plane_row(plane, flipped(MIN(x + i, plane->height - 1), plane->height,
                                                   turn.flip_y)) +
                          left;
+            __builtin_prefetch(sources[i] +
+                               (turn.flip_y ? -2 : 2) * TILE * (ptrdiff_t)plane->stride);
         }
         for (uint32_t y = 0; y < count; y += TILE) {
             TileRow rows[TILE];
+
+#pragma GCC unroll 16
             for (uint32_t i = 0; i < TILE; i++) {
                 rows[i] = *(const TileRow *)(sources[i] + y);
             }
             transpose_tile(rows);
-            for (uint32_t i = 0; i < MIN(TILE, count - y); i++) {
-                *(TileRow *)(plane_row(strip, flipped(y + i, count, turn.flip_x)) + x) = rows[i];
+            uint8_t *target = first_target + y * step + x;
+#pragma GCC unroll 16
+            for (uint32_t i = 0; i < TILE; i++) {
+                if (y + i < count) {
+                    *(TileRow *)(target + i * step) = rows[i];
+                }
             }
         }
     }

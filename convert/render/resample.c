@@ -5,7 +5,9 @@
 
 #include <math.h>
 
-enum { LOBES = 3, TAPS_STEP = 8 };
+/* From a step of HALVING_STEP up, plain halving comes first: what it aliases is filtered out after.
+ */
+enum { LOBES = 3, TAPS_STEP = 8, HALVING_STEP = 6 };
 
 /* The taps of the samples whose centres fall on the source: `skipped` come before them. */
 typedef struct {
@@ -96,8 +98,34 @@ static void apply(const Plane *from, const Filter *across, const Filter *down, u
     }
 }
 
+static void halve(const Plane *from, const Plane *to)
+{
+    const Kernels *kernels = best_kernels();
+    for (size_t y = 0; y < to->height; y++) {
+        const uint8_t *upper = plane_row(from, 2 * y);
+        const uint8_t *lower = plane_row(from, MIN(2 * y + 1, from->height - 1));
+        kernels->halve_rows(upper, lower, plane_row(to, y), to->width);
+        if (from->width % 2 != 0) {
+            plane_row(to, y)[to->width - 1] = (upper[from->width - 1] + lower[from->width - 1]) / 2;
+        }
+    }
+}
+
+static Axis halved(Axis axis)
+{
+    return (Axis){axis.size, axis.origin / 2, axis.step / 2};
+}
+
 bool resample(Job *job, const Plane *from, Axis x, Axis y, uint8_t border, const Plane *to)
 {
+    if (fmin(x.step, y.step) >= HALVING_STEP) {
+        g_auto(Picture) half = {0};
+        if (!picture_add_plane(job, &half, 0, (from->width + 1) / 2, (from->height + 1) / 2)) {
+            return false;
+        }
+        halve(from, &half.planes[0]);
+        return resample(job, &half.planes[0], halved(x), halved(y), border, to);
+    }
     Filter across = {0};
     Filter down = {0};
     bool made = filter_make(job, x, from->width, TAPS_STEP, &across) &&

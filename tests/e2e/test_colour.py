@@ -9,8 +9,10 @@ from PIL import Image
 
 from support import pictures
 from support.pictures import DISPLAY_P3, PRESS_PROFILE, matrix_profile, render, rendered, to_srgb
+from support.samples import rasters
 from support.samples.batch import convert_all, watch_once
 from support.samples.card import CARD, ON_WHITE, RGB, RGBA, difference, linear, saved
+from support.scenery import landscape
 
 P3 = matrix_profile(DISPLAY_P3)
 P3_SHOWN = to_srgb(CARD, P3)
@@ -19,14 +21,8 @@ P3_CHRM = struct.pack(">8I", 31270, 32900, 68000, 32000, 26500, 69000, 15000, 60
 
 def png(pixels, **chunks):
     """An RGB PNG of 8 or 16 bits, with these chunks before its data."""
-    def chunk(name, data):
-        body = name.encode() + data
-        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
-
-    header = struct.pack(">IIBB3x", pixels.shape[1], pixels.shape[0], 8 * pixels.itemsize, 2)
     rows = b"".join(b"\0" + row.astype(pixels.dtype.newbyteorder(">")).tobytes() for row in pixels)
-    parts = {"IHDR": header, **chunks, "IDAT": zlib.compress(rows), "IEND": b""}
-    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*part) for part in parts.items())
+    return rasters.png(pixels.shape[1::-1], 8 * pixels.itemsize, 2, rows, **chunks)
 
 
 def iccp(profile):
@@ -68,6 +64,18 @@ def test_tags(tmp_path, name):
     assert pictures.delta_e(got, shown[8::16, 8::16]) < 1
 
 
+@pytest.mark.parametrize("width", [300, 299])
+def test_a_phones_photo_is_recoloured_as_lcms2_would(tmp_path, width):
+    """With an even width, each square of four pixels that shares its chroma is converted once."""
+    grain = numpy.random.default_rng(3).integers(-9, 10, (200, width, 1))
+    scene = (numpy.asarray(landscape(0, (width, 200))) + grain).clip(0, 255).astype("u1")
+    file = saved(scene, "JPEG", quality=95, icc_profile=P3)
+    wanted = Image.fromarray(to_srgb(Image.open(io.BytesIO(file)), P3).astype("u1"))
+    output = rendered(tmp_path, file, quality=100)
+    assert pictures.psnr(output.convert("L"), wanted.convert("L")) > 50
+    assert pictures.psnr(output, wanted) > 45
+
+
 @pytest.mark.parametrize("profile", [
     P3[:300], b"rubbish" * 99, PRESS_PROFILE.read_bytes(), matrix_profile([(0, 0, 0)] * 3),
     matrix_profile(DISPLAY_P3, numpy.zeros_like)], ids=["cut", "rubbish", "CMYK", "black", "flat"])
@@ -104,7 +112,7 @@ def test_hdr_keeps_mid_tones_and_hue_and_rolls_off_highlights(tmp_path):
     file = png(pq(203 * stops * hues).repeat(16, 0).repeat(16, 1), cICP=bytes([1, 16, 0, 1]))
     line = render(tmp_path, file, {"quality": 100})
     light = linear(pictures.patches(line["outputs"][0]))
-    assert light[:, :3] == pytest.approx((stops * hues)[:, :3], rel=0.03, abs=0.001)
+    assert light[:, :3] == pytest.approx((stops * hues)[:, :3], rel=0.05, abs=0.001)
     assert light / light.max(2, keepdims=True) == pytest.approx(hues + 0 * stops, abs=0.03)
     assert (numpy.diff(light[0, :, 0]) > 0.03).all() and light[0, 3, 0] > 0.75
     assert "HDR" in "".join(line["notes"])

@@ -67,9 +67,11 @@ def test_harmless_oddities_are_dropped_and_the_data_kept(tmp_path, name):
 
 
 @pytest.mark.parametrize("padding", [bytes(500), b"padding " * 60], ids=["zeros", "text"])
-def test_padding_before_the_end_marker_is_harmless(tmp_path, padding):
-    output = rendered(tmp_path, PHOTO[:-2] + padding + END)
-    assert output.tobytes() == Image.open(io.BytesIO(PHOTO)).tobytes()
+@pytest.mark.parametrize("options", ["", "-progressive"])
+def test_padding_before_the_end_marker_is_harmless(tmp_path, options, padding):
+    source = cjpeg(options)
+    output = rendered(tmp_path, source[:-2] + padding + END)
+    assert output.tobytes() == rendered(tmp_path, source).tobytes()
 
 
 @pytest.mark.parametrize("options", [
@@ -105,6 +107,38 @@ def test_missing_data_never_gives_a_picture(tmp_path, options):
     assert reasons == {name: name.split()[0] for name in files}
 
 
+def test_zeros_that_finish_a_scan_early_are_no_padding(tmp_path):
+    whole = cjpeg("-progressive")
+    end = whole.index(b"\xff\xc4", whole.index(b"\xff\xda"))
+    assert render(tmp_path, whole[:end - 100] + bytes(80) + whole[end - 20:])["reason"] == "damaged"
+
+
+@pytest.mark.parametrize("options", [
+    "", "-sample 2x1", "-sample 1x1 -optimize", "-restart 1", "-restart 5B", "-quality 100", "-quality 30"])
+def test_skimming_gives_the_thumbnail_that_libjpeg_does(tmp_path, options):
+    """Padding before the end marker is odd enough to leave the file to libjpeg."""
+    large = numpy.tile(SCENE, (3, 3, 1))[:585, :871]
+    large[100:200] = numpy.random.default_rng(8).integers(0, 256, (100, 871, 1))
+    source = cjpeg(options, large)
+    skimmed, decoded = (render(tmp_path, file, {}, {"max": 80, "quality": 100})["outputs"]
+                        for file in (source, source[:-2] + b"padding " * 4 + END))
+    assert scan_of(Image.open(skimmed[0])) == split(source)[1]
+    ours, theirs = (Image.open(outputs[1]) for outputs in (skimmed, decoded))
+    assert pictures.psnr(ours.convert("L"), theirs.convert("L")) > 55 and pictures.psnr(ours, theirs) > 35
+
+
+def test_skimming_passes_no_scan_that_libjpeg_refuses(tmp_path):
+    chance = numpy.random.default_rng(9)
+    files = {}
+    for number in range(60):
+        source = bytearray(cjpeg("-restart 2") if number % 6 == 0 else PHOTO)
+        source[-chance.integers(3, 9000)] ^= 1 << chance.integers(8)
+        files[str(number)] = bytes(source)
+    skimmed, decoded = ({name: line["reason"] for name, line in lines.items()} for lines in (
+        convert_all(tmp_path, files), convert_all(tmp_path, files, "--thumbnail", 200)))
+    assert skimmed == decoded and {None, "damaged"} <= set(skimmed.values())
+
+
 def test_a_cut_is_not_mended_by_an_end_marker(tmp_path):
     assert render(tmp_path, PHOTO[:len(PHOTO) // 2] + END)["reason"] == "truncated"
 
@@ -127,7 +161,7 @@ def test_gain_map_and_second_view_are_dropped_with_a_note(tmp_path):
     gain_map = with_segments(PHOTO, segment(APP2, b"urn:iso:std:iso:ts:21496:-1\0"))
     index = b"MPF\0MM\0*" + struct.pack(">IHHHIIII28x", 8, 1, 0xB002, 7, 32, 26, 0, 0x020002)
     stereo = with_segments(PHOTO, segment(APP2, index)) + PHOTO
-    for source, words in ((PHOTO + gain_map, "HDR"), (stereo, "first")):
+    for source, words in ((PHOTO + gain_map, "HDR"), (stereo, "several")):
         line = render(tmp_path, source)
         assert words in "".join(line["notes"])
         assert scan_of(Image.open(line["outputs"][0])) == SCAN

@@ -2,7 +2,7 @@
 # The seeds are the test samples whose names begin with the reader's. A finding is left in
 # build/fuzz/, and `build/fuzz/fuzz-READER FILE` runs it again.
 
-FUZZ_READERS ?= jpeg heif bmp psd tiff raw web pdf postscript
+FUZZ_READERS ?= jpeg heif png bmp psd tiff raw web pdf postscript
 FUZZ_SECONDS ?= 300
 
 .PHONY: fuzz fuzz-targets

@@ -3,7 +3,7 @@
 
 #include <jerror.h>
 
-enum { HOLE_SIZE = 64, LEAST_ZERO_TAIL = 16 };
+enum { LEAST_ZERO_TAIL = 16 };
 
 static const uint8_t *position(const JpegDecoder *decoder)
 {
@@ -73,6 +73,18 @@ static void on_error(j_common_ptr jpeg)
     longjmp(decoder->escape, 1);
 }
 
+/* Bytes left over after a scan are padding, unless zeros have made the decoder finish early. */
+static bool finished_in_zeros(JpegDecoder *decoder, size_t left_over)
+{
+    const uint8_t *marker = position(decoder);
+    const uint8_t *stop = marker - left_over;
+    const uint8_t *data = stop;
+    while (data < marker && *data == 0) {
+        data++;
+    }
+    return passed_zeros(decoder, data < marker ? data : stop);
+}
+
 static void on_message(j_common_ptr jpeg, int level)
 {
     JpegDecoder *decoder = (JpegDecoder *)jpeg;
@@ -83,8 +95,8 @@ static void on_message(j_common_ptr jpeg, int level)
     case JWRN_JPEG_EOF: /* harmless if only the end marker is missing; else more warnings follow */
         decoder->ran_out = true;
         break;
-    case JWRN_EXTRANEOUS_DATA: /* padding, unless zeros have made the decoder finish early */
-        if (passed_zeros(decoder, position(decoder) - jpeg->err->msg_parm.i[0])) {
+    case JWRN_EXTRANEOUS_DATA:
+        if (finished_in_zeros(decoder, (size_t)jpeg->err->msg_parm.i[0])) {
             refuse_hole(decoder);
             longjmp(decoder->escape, 1);
         }
@@ -128,6 +140,7 @@ bool decoder_read_header(JpegDecoder *decoder, Job *job, const Source *source)
 void decoder_close(JpegDecoder *decoder)
 {
     jpeg_destroy_decompress(&decoder->jpeg);
+    g_slist_free_full(decoder->coefficients, free);
 }
 
 /* A Huffman table's first symbol has the code of all zeros. Where those symbols mean "no change"
@@ -176,6 +189,30 @@ static const uint8_t *scan_end(const JpegDecoder *decoder)
     return end;
 }
 
+/* A hole mostly puts the decoder out of step, but in a scan of finer detail it can fall back in.
+ * Such scans code blank areas as runs, so no picture gives many zeros there. */
+static bool has_hole_in_detail(Span scans)
+{
+    enum { DETAIL_HOLE_SIZE = 256 };
+    const Span marker = SPAN_OF("\xff\xda");
+    /* Padding may come before the end marker. */
+    while (scans.size > 0 && memchr("\0\xff\xd9", scans.data[scans.size - 1], 3) != NULL) {
+        scans.size--;
+    }
+    Cursor cursor = cursor_big(scans);
+    for (cursor_take(&cursor, span_find(scans, marker)); cursor_left(&cursor) > 0;) {
+        cursor_take(&cursor, 4);
+        cursor_take(&cursor, 2ULL * cursor_u8(&cursor));
+        uint8_t first_coefficient = cursor_u8(&cursor);
+        Span rest = {scans.data + cursor.at, cursor_left(&cursor)};
+        Span scan = cursor_take(&cursor, span_find(rest, marker));
+        if (first_coefficient > 0 && span_has_zeros(scan, DETAIL_HOLE_SIZE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool decoder_finish(JpegDecoder *decoder)
 {
     j_decompress_ptr jpeg = &decoder->jpeg;
@@ -185,7 +222,7 @@ bool decoder_finish(JpegDecoder *decoder)
     const uint8_t *end = scan_end(decoder);
     decoder->kept.scan = (Span){decoder->scan_start, (size_t)(end - decoder->scan_start)};
     if (jpeg_has_multiple_scans(jpeg) && !jpeg->arith_code) {
-        return true; /* a hole puts the decoder out of step, and libjpeg has read to the end */
+        return !has_hole_in_detail(decoder->kept.scan) || refuse_hole(decoder);
     }
     bool data_left =
         jpeg->unread_marker == 0 && end < decoder->bytes.data + decoder->bytes.size && *end != 0xff;

@@ -9,6 +9,9 @@
 
 #include <setjmp.h>
 
+/* So many zeros in a row may stand where data was lost. */
+enum { HOLE_SIZE = 64 };
+
 typedef struct {
     struct jpeg_decompress_struct jpeg; /* first, so that libjpeg's pointer is one to the whole */
     struct jpeg_error_mgr errors;
@@ -18,6 +21,7 @@ typedef struct {
     size_t zero_tail;
     bool ran_out; /* libjpeg has asked for more than there is */
     const uint8_t *scan_start, *checked_to;
+    GSList *coefficients; /* of each component, where there are several scans */
     KeptJpeg kept;
 } JpegDecoder;
 
@@ -28,8 +32,11 @@ void decoder_close(JpegDecoder *decoder);
 /* Call after the last row: makes sure that all of the picture was there, and sets `kept`. */
 bool decoder_finish(JpegDecoder *decoder);
 
-/* Fills in the page's profile, Exif and density, and returns memory to free once it is done with.
- */
+/* In place of decoding at an eighth and finishing, for a frame that can be kept. False, with no
+ * verdict, if there is anything odd about its scan. */
+bool skim_scan(JpegDecoder *decoder, Canvas *canvas);
+
+/* Fills in the page's profile, Exif and density. Returns memory to free after the page. */
 uint8_t *markers_describe(const JpegDecoder *decoder, Page *page);
 
 /* Notes a gain map or further views. Call after decoder_finish(). */

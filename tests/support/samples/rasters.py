@@ -1,9 +1,22 @@
-"""Writers for the forms of BMP, PSD, TIFF, OpenEXR and Radiance that no tool at hand makes."""
+"""Writers for the forms of PNG, BMP, PSD, TIFF, OpenEXR and Radiance that no tool at hand makes."""
 import itertools
 import struct
 import zlib
 
 import numpy
+
+
+def png(size, depth, colour_type, rows, **chunks):
+    """`rows` each open with their filter. Their data is cut into chunks of many sizes, from 0 up."""
+    def chunk(name, data):
+        body = name.encode() + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
+
+    packed = zlib.compress(rows)
+    cuts = [0, 0, *(3 ** n for n in range(20) if 3 ** n < len(packed)), len(packed)]
+    parts = [("IHDR", struct.pack(">IIBB3x", *size, depth, colour_type)), *chunks.items(),
+             *(("IDAT", packed[start:end]) for start, end in itertools.pairwise(cuts)), ("IEND", b"")]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*part) for part in parts)
 
 
 def bmp(rows, width, height, bits, compression=0, extra=b"", header_size=40, density=(0, 0)):

@@ -1,4 +1,5 @@
 /* The PNG reader, on libpng. An animated PNG gives its still picture. */
+#include "convert/formats/png/scanlines.h"
 #include "convert/formats/reader.h"
 #include "convert/page.h"
 
@@ -14,7 +15,8 @@ typedef struct {
     Cursor input;
     png_structp png;
     png_infop info;
-    uint8_t *whole; /* an interlaced picture, which is complete only after the last pass */
+    Scanlines *lines; /* in place of libpng's rows, for the usual forms */
+    uint8_t *whole;   /* an interlaced picture, which is complete only after the last pass */
     size_t row_size;
     uint32_t next_row;
 } Png;
@@ -59,12 +61,10 @@ static void on_read(png_structp png, uint8_t *into, size_t size)
 static Span find_chunk(const Png *reader, const char *name)
 {
     Cursor cursor = cursor_big(reader->source->whole);
-    for (cursor_seek(&cursor, SIGNATURE_SIZE); !cursor.overrun; cursor_take(&cursor, 4)) {
-        uint32_t size = cursor_u32(&cursor);
-        bool found = span_has(cursor_take(&cursor, 4), 0, (Span){(const uint8_t *)name, 4});
-        Span data = cursor_take(&cursor, size);
-        if (found) {
-            return data;
+    for (cursor_seek(&cursor, SIGNATURE_SIZE); !cursor.overrun;) {
+        Chunk chunk = chunk_take(&cursor);
+        if (span_has(chunk.name, 0, (Span){(const uint8_t *)name, 4})) {
+            return chunk.data;
         }
     }
     return (Span){0};
@@ -137,15 +137,15 @@ static bool read_header(Png *reader, Page *page)
     png_read_info(png, reader->info);
     page->width = png_get_image_width(png, reader->info);
     page->height = png_get_image_height(png, reader->info);
-    /* libpng keeps two rows, of up to 8 bytes a pixel. */
+    /* libpng keeps two rows, of up to 8 bytes a pixel, and so do the scanlines. */
     if (!job_allow_size(reader->job, page->width, page->height) ||
-        !job_reserve(reader->job, 16ULL * page->width)) {
+        !job_reserve(reader->job, 32ULL * page->width)) {
         return false;
     }
+    bool is_usual = png_get_bit_depth(png, reader->info) >= 8 &&
+                    png_get_color_type(png, reader->info) != PNG_COLOR_TYPE_PALETTE &&
+                    png_get_valid(png, reader->info, PNG_INFO_tRNS) == 0;
     png_set_expand(png);
-    if (G_BYTE_ORDER == G_LITTLE_ENDIAN) {
-        png_set_swap(png);
-    }
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, reader->info);
     int type = png_get_color_type(png, reader->info);
@@ -155,6 +155,10 @@ static bool read_header(Png *reader, Page *page)
     reader->row_size = png_get_rowbytes(png, reader->info);
     if (passes > 1) {
         read_interlaced(reader, page->height, passes);
+    } else if (is_usual && reader->row_size < INT32_MAX) {
+        cursor_seek(&reader->input, SIGNATURE_SIZE);
+        reader->lines =
+            scanlines_new(&reader->input, reader->row_size, reader->row_size / page->width);
     }
     return true;
 }
@@ -175,8 +179,19 @@ static bool read_rows(Job *job, Page *page, uint8_t *rows, size_t stride, uint32
     if (setjmp(png_jmpbuf(reader->png)) != 0) {
         return false;
     }
-    for (uint32_t y = 0; y < count; y++) {
-        read_row(reader, rows + y * stride);
+    if (reader->lines != NULL) {
+        const char *fault = scanlines_read(reader->lines, rows, stride, count);
+        if (fault != NULL) {
+            png_error(reader->png, fault);
+        }
+    }
+    for (uint8_t *row = rows; row < rows + count * stride; row += stride) {
+        if (reader->lines == NULL) {
+            read_row(reader, row);
+        }
+        for (size_t i = 0; page->sample == SAMPLE_U16 && i < reader->row_size / 2; i++) {
+            ((uint16_t *)row)[i] = GUINT16_FROM_BE(((uint16_t *)row)[i]);
+        }
     }
     return true;
 }
@@ -205,6 +220,7 @@ static bool read_png(Job *job, Source *source)
     reader.info = png_create_info_struct(reader.png);
     bool done = reader.info != NULL ? render(&reader) : job_fault(job, ENOMEM, "starting libpng");
     png_destroy_read_struct(&reader.png, &reader.info, NULL);
+    g_free(reader.lines);
     free(reader.whole);
     return done;
 }
