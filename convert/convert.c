@@ -3,6 +3,7 @@
 
 #include "convert/colour/profiles.h"
 #include "convert/formats/reader.h"
+#include "convert/formats/shared/embedded.h"
 
 #include <malloc.h>
 
@@ -27,7 +28,8 @@ static bool convert_source(Job *job, Source *source)
     if (recipe->output_count == 0 || (job->verdict->traits & recipe->postpone) != 0) {
         return true;
     }
-    return reader->read(job, source) || job_refuse(job, CAUSE_DAMAGED, "it cannot be decoded");
+    return (embedded_check_opening(job, source) && reader->read(job, source)) ||
+           job_refuse(job, CAUSE_DAMAGED, "it cannot be decoded");
 }
 
 void convert_file(const ConvertRequest *request, Verdict *verdict)

@@ -41,10 +41,10 @@ static inline size_t span_find(Span span, Span wanted)
     return found != NULL ? (size_t)(found - span.data) : span.size;
 }
 
-/* Whether `count` zeros, at most 256, follow each other anywhere in it. */
+/* Whether `count` zeros, at most 4096, follow each other anywhere in it. */
 static inline bool span_has_zeros(Span span, size_t count)
 {
-    static const uint8_t zeros[256];
+    static const uint8_t zeros[4096];
     return span_find(span, (Span){zeros, count}) < span.size;
 }
 

@@ -54,6 +54,7 @@
     X(RAW_DEVELOPED)                                                                               \
     X(PIXELS_SQUARED)                                                                              \
     X(FONT_REPLACED)                                                                               \
+    X(LINKED_PICTURE_MISSING)                                                                      \
     X(SCALED_TO_JPEG_LIMIT)                                                                        \
     X(SHRUNK_FOR_MAX_BYTES)                                                                        \
     X(PRINT_LOW_DPI) /* value: the real dpi */                                                     \

@@ -1,4 +1,7 @@
-/* GIF through giflib: the first frame, in its place on the screen that the file describes. */
+/*
+ * GIF through giflib: the first frame, in its place on the screen that the file describes. Not
+ * through libvips, which gives a frame whose data stops early a black bottom, without a warning.
+ */
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/rows.h"

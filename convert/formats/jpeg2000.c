@@ -1,4 +1,7 @@
-/* JPEG 2000 through OpenJPEG, as a JP2 file or a bare codestream. */
+/*
+ * JPEG 2000 through OpenJPEG, as a JP2 file or a bare codestream. Not through libvips, which in
+ * Debian 12 takes CMYK for RGB with alpha, and needs twice as long for a picture without tiles.
+ */
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/rows.h"
@@ -12,7 +15,10 @@
 #define CODESTREAM_START SPAN_OF("\xFF\x4F\xFF\x51")
 #define CODESTREAM_END "\xFF\xD9"
 
-enum { BYTES_PER_SAMPLE = 6 /* the decoded planes, and OpenJPEG's work on them */ };
+enum {
+    BYTES_PER_SAMPLE = 6, /* the decoded planes, and OpenJPEG's work on them */
+    HOLE_SIZE = 4096,     /* shorter runs of zeros may be empty packets */
+};
 
 typedef struct {
     opj_image_t *image;
@@ -69,7 +75,8 @@ static bool check_end(Job *job, const Source *source)
         codestream = span_first(codestream, box_size - 8);
     }
     if (text_contains(span_last(codestream, 16), CODESTREAM_END)) {
-        return true;
+        return !span_has_zeros(codestream, HOLE_SIZE) ||
+               job_refuse(job, CAUSE_DAMAGED, "part of it is overwritten with zeros");
     }
     return source_zero_tail(job, source, 2) == 2
                ? ending_refuse_zeros(job)
@@ -186,11 +193,11 @@ static bool decode(Job *job, const Source *source, Jpeg2000 *picture)
     opj_setup_decoder(codec, &parameters);
     opj_codec_set_threads(codec, job->request->threads > 1 ? (int)job->request->threads : 0);
     if (!opj_read_header(stream, codec, &picture->image)) {
-        return job_refuse(job, CAUSE_DAMAGED, "%s", picture->error);
+        return check_end(job, source) && job_refuse(job, CAUSE_DAMAGED, "%s", picture->error);
     }
     uint64_t width = picture->image->x1 - picture->image->x0;
     uint64_t height = picture->image->y1 - picture->image->y0;
-    return job_allow_size(job, width, height) &&
+    return job_allow_size(job, width, height) && check_end(job, source) &&
            job_reserve(job, width * height * picture->image->numcomps * BYTES_PER_SAMPLE) &&
            ((opj_decode(codec, stream, picture->image) && opj_end_decompress(codec, stream)) ||
             job_refuse(job, CAUSE_DAMAGED, "%s", picture->error));
@@ -200,9 +207,8 @@ static bool read_jpeg2000(Job *job, Source *source)
 {
     Jpeg2000 picture = {0};
     read_density(source->head, &picture.page);
-    bool done = source_load(job, source) && check_end(job, source) &&
-                decode(job, source, &picture) && describe(job, &picture) &&
-                rows_render(job, picture.page, make_row, &picture);
+    bool done = source_load(job, source) && decode(job, source, &picture) &&
+                describe(job, &picture) && rows_render(job, picture.page, make_row, &picture);
     opj_image_destroy(picture.image);
     return done;
 }

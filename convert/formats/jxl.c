@@ -1,4 +1,7 @@
-/* JPEG XL through libjxl: the first frame, with its layers merged. */
+/*
+ * JPEG XL through libjxl: the first frame, with its layers merged. Not through libvips, which has
+ * this loader in a module, and loads that only together with ImageMagick's.
+ */
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/rows.h"

@@ -1,4 +1,7 @@
-/* OpenEXR: the RGB or luminance picture of its first part, as its display window frames it. */
+/*
+ * OpenEXR: the RGB or luminance picture of its first part, as its display window frames it. Not
+ * through libvips, which gives the data window, at whatever size and place that has.
+ */
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/rows.h"
@@ -103,6 +106,7 @@ static bool render(Job *job, Exr *exr)
                        .model = MODEL_RGB,
                        .sample = SAMPLE_F32,
                        .colour.highlights = true,
+                       .pixel_aspect = ImfHeaderPixelAspectRatio(header),
                        .alpha = channels & IMF_WRITE_A ? ALPHA_PREMULTIPLIED : ALPHA_NONE};
     read_chromaticities(exr->source->head, &exr->page.colour);
     g_autofree ImfRgba *line = g_new0(ImfRgba, data_width);

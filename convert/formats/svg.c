@@ -1,6 +1,9 @@
 /*
  * SVG and SVGZ, drawn by librsvg at the recipe's dpi. It is given no address for the file, so it
  * loads nothing but what the file itself holds.
+ *
+ * Not through libvips, whose loader in Debian 12 takes a CSS pixel for a point, so that pixels and
+ * millimetres cannot both come out at their size.
  */
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/ending.h"
@@ -14,6 +17,14 @@
 #define OPENING                                                                                    \
     "\\A(\xEF\xBB\xBF)?(\\s|<\\?[^>]*>|<!--[\\s\\S]*?-->|<!DOCTYPE[^>[]*(\\[[^]]*\\])?\\s*>)*+<("  \
     "\\w+:)?svg[\\s>]"
+
+/* librsvg leaves a blank for a picture that it cannot have, and says nothing. */
+#define PICTURE_ADDRESS "<(\\w+:)?image\\s[^>]*?href\\s*=\\s*[\"']\\s*+"
+#define LINKED_PICTURE PICTURE_ADDRESS "(?!data:|[\"'])"
+#define WEBP_HEIF_OR_JXL_PICTURE PICTURE_ADDRESS "data:[^,]*base64,\\s*(?-i)(UklGR|AAAA|/w[o-r])"
+
+/* It also trusts a picture's stated type, which writers get wrong; without one it looks. */
+#define STATED_TYPE "data:(image|img)/(?!svg)[\\w.-]++(?=;)"
 
 enum {
     CSS_DPI = 96,
@@ -72,9 +83,17 @@ static bool read_text(Job *job, const Source *source, GString *text)
                  : job_reserve(job, text->len * BYTES_PER_TEXT_BYTE);
 }
 
-static RsvgHandle *parse(Job *job, const Source *source, Span text)
+static bool check_pictures(Job *job, Span text)
 {
-    (void)source;
+    if (text_matches(text, LINKED_PICTURE)) {
+        job_note(job, NOTE_LINKED_PICTURE_MISSING, 0);
+    }
+    return !text_matches(text, WEBP_HEIF_OR_JXL_PICTURE) ||
+           job_refuse(job, CAUSE_UNSUPPORTED_FORM, "it holds a WebP, HEIF or JPEG XL picture");
+}
+
+static RsvgHandle *parse(Job *job, Span text)
+{
     g_autoptr(GInputStream) stream =
         g_memory_input_stream_new_from_data(text.data, (gssize)text.size, NULL);
     RsvgHandleFlags flags = text.size > LIBXML_MAX_TEXT ? RSVG_HANDLE_FLAG_UNLIMITED : 0;
@@ -158,9 +177,11 @@ static bool read_svg(Job *job, Source *source)
     if (!source_load(job, source) || !read_text(job, source, text)) {
         return false;
     }
-    g_autoptr(GObject) svg =
-        (GObject *)parse(job, source, (Span){(const uint8_t *)text->str, text->len});
-    return svg && draw(job, RSVG_HANDLE(svg));
+    g_autoptr(GRegex) types = g_regex_new(STATED_TYPE, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *untyped = g_regex_replace_literal(types, text->str, -1, 0, "data:", 0, NULL);
+    Span drawing = span_of_string(untyped ?: text->str);
+    g_autoptr(GObject) svg = (GObject *)parse(job, drawing);
+    return svg && check_pictures(job, drawing) && draw(job, RSVG_HANDLE(svg));
 }
 
 const Reader svg_reader = {.format = "SVG", .stands_alone = true, .sniff = sniff, .read = read_svg};

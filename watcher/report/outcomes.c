@@ -6,7 +6,8 @@
 
 /* The notes that staff should act on before they print. */
 static const uint32_t CAUTIONS = 1U << NOTE_PRINT_LOW_DPI | 1U << NOTE_PRINT_CROPPED |
-                                 1U << NOTE_FROM_WEB_PAGE | 1U << NOTE_FONT_REPLACED;
+                                 1U << NOTE_FROM_WEB_PAGE | 1U << NOTE_FONT_REPLACED |
+                                 1U << NOTE_LINKED_PICTURE_MISSING;
 
 /* The folder in small type, then the file's own name, after its number unless that is 0. */
 static void add_path(Html *html, const char *path, guint number)

@@ -37,6 +37,9 @@ static const Phrase SENTENCES[NOTE_COUNT] = {
     [NOTE_FONT_REPLACED] =
         {"A font was not embedded, and was replaced; check the lettering.",
          "埋め込まれていないフォントを別の書体に置き換えました。文字をご確認ください。"},
+    [NOTE_LINKED_PICTURE_MISSING] =
+        {"A picture in it was linked and not embedded, so its place is blank.",
+         "リンクされた画像が埋め込まれていないため、その部分は空白になっています。"},
     [NOTE_SCALED_TO_JPEG_LIMIT] = {"Scaled down to JPEG's limit of 65,500 pixels a side.",
                                    "JPEGの上限（1辺65,500ピクセル）に収まるよう縮小しました。"},
     [NOTE_SHRUNK_FOR_MAX_BYTES] = {"Made smaller to fit the limit on file size.",

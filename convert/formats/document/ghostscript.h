@@ -19,4 +19,7 @@ bool ghostscript_draw(Job *job, const Drawing *drawing);
  */
 ScratchFile *ghostscript_cmyk_profile(Job *job, Span own);
 
+/* PostScript to run before `program`, defining the Japanese fonts that it lacks. */
+char *postscript_stand_in_fonts(Job *job, Span program);
+
 const char *ghostscript_missing_package(void);

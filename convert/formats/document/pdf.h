@@ -14,7 +14,7 @@ typedef struct {
     bool has_text_in_form, has_layers, has_inks;
     bool has_effects;    /* clipping, blending or annotations, which only Ghostscript applies */
     double picture_area; /* of all pictures together */
-    double dpi;          /* of the finest picture that is more than a logo; 0 if there is none */
+    double dpi;          /* that the finest picture needs; 0 if there is none */
     qpdf_oh cover;       /* an opaque picture that fits the page exactly and is on top, or 0 */
     cairo_matrix_t cover_matrix;
 } PdfMarks;

@@ -8,7 +8,6 @@
 enum { MAX_FORM_DEPTH = 4, MAX_FORMS = 256, MAX_SAVED = 32, WORD_SIZE = 128, INVISIBLE_TEXT = 3 };
 
 static const double EDGE_SLACK = 0.004; /* of the page's side */
-static const double LEAST_SHARE = 0.02; /* of the page, for a picture to set its resolution */
 
 typedef struct {
     cairo_matrix_t matrix;
@@ -68,6 +67,12 @@ static bool spans_page(const Painter *painter, double x, double y, double width,
     return spans;
 }
 
+/* A small photo or logo can have thousands of dots to the inch, which its page has no use for. */
+static double most_dpi_for(double share_of_page)
+{
+    return share_of_page > 0.5 ? INFINITY : share_of_page > 0.02 ? 600 : 300;
+}
+
 static void paint_picture(Painter *painter, qpdf_oh picture)
 {
     qpdf_data pdf = painter->pdf;
@@ -88,12 +93,11 @@ static void paint_picture(Painter *painter, qpdf_oh picture)
 
     double area = fabs(m->xx * m->yy - m->xy * m->yx);
     marks->picture_area += area;
-    if (area > LEAST_SHARE * marks->width * marks->height) {
-        double across;
-        double down;
-        pdf_picture_dpi(pdf, picture, m, &across, &down);
-        marks->dpi = MAX(marks->dpi, MAX(across, down));
-    }
+    double across;
+    double down;
+    pdf_picture_dpi(pdf, picture, m, &across, &down);
+    double most = most_dpi_for(area / (marks->width * marks->height));
+    marks->dpi = fmax(marks->dpi, fmin(fmax(across, down), most));
 }
 
 static void paint_form(const Painter *outer, qpdf_oh form)

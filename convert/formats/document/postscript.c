@@ -12,7 +12,7 @@
 /* An EPS need not show its page, and one that does must not get a blank second. */
 #define SHOW_IF_NOT_SHOWN "currentpagedevice /PageCount get 0 eq {systemdict /showpage get exec} if"
 
-enum { TAIL_SIZE = 4096, SUSPECT_ZEROS = 16, NUMBERS_SIZE = 128 };
+enum { TAIL_SIZE = 4096, SUSPECT_ZEROS = 16, NUMBERS_SIZE = 128, A4_WIDTH = 595, A4_HEIGHT = 842 };
 
 typedef struct {
     double left, bottom, right, top;
@@ -72,7 +72,8 @@ static bool has_own_trailer(Span program)
                  span_has(rest, 0, SPAN_OF("BeginResource"));
         depth -=
             span_has(rest, 0, SPAN_OF("EndDocument")) || span_has(rest, 0, SPAN_OF("EndResource"));
-        if (depth <= 0 &&
+        bool opens_line = rest.data - program.data > 2 && g_ascii_isspace(rest.data[-3]);
+        if (depth <= 0 && opens_line &&
             (span_has(rest, 0, SPAN_OF("Trailer")) || span_has(rest, 0, SPAN_OF("EOF")))) {
             return true;
         }
@@ -116,19 +117,37 @@ static bool parse_box(Span after_name, Box *box)
     return box->right > box->left && box->top > box->bottom;
 }
 
-/* A figure is cut to its bounding box; a document keeps its paper. */
-static bool find_figure(Span program, Box *box)
+/* All zero if it states none. */
+static Box bounding_box(Span program)
 {
     Span comments = comments_of(program);
-    bool is_figure = is_encapsulated(comments) || is_illustrator(comments) ||
-                     !(text_contains(program, "%%Page") || text_contains(program, "setpagedevice"));
-    return is_figure && (parse_box(text_after(comments, "%%HiResBoundingBox:"), box) ||
-                         parse_box(text_after(comments, "%%BoundingBox:"), box) ||
-                         (text_contains(comments, "(atend)") &&
-                          parse_box(text_after_last(program, "%%BoundingBox:"), box)));
+    Box box;
+    bool is_stated = parse_box(text_after(comments, "%%HiResBoundingBox:"), &box) ||
+                     parse_box(text_after(comments, "%%BoundingBox:"), &box) ||
+                     (text_contains(comments, "(atend)") &&
+                      parse_box(text_after_last(program, "%%BoundingBox:"), &box));
+    return is_stated ? box : (Box){0};
 }
 
-static bool draw_figure(Job *job, Drawing drawing, const char *file, Box box)
+/* A figure is cut to its bounding box; a document keeps its paper. */
+static bool is_figure(Span program)
+{
+    Span comments = comments_of(program);
+    return is_encapsulated(comments) || is_illustrator(comments) ||
+           !(text_contains(program, "%%Page") || text_contains(program, "setpagedevice"));
+}
+
+/* One that chooses no paper gets A4, or as much more as its bounding box needs. */
+static bool draw_document(Job *job, Drawing drawing, const char *fonts, const char *file, Box box)
+{
+    bool fits = box.right <= A4_WIDTH + 1 && box.top <= A4_HEIGHT + 1;
+    g_autofree char *paper =
+        g_strdup_printf("<</PageSize [%.0f %.0f]>> setpagedevice", ceil(box.right), ceil(box.top));
+    drawing.words = (const char *const[]){"-c", fonts, fits ? "" : paper, "-f", file, NULL};
+    return ghostscript_draw(job, &drawing);
+}
+
+static bool draw_figure(Job *job, Drawing drawing, const char *fonts, const char *file, Box box)
 {
     double scale = drawing.dpi / POINTS_PER_INCH;
     uint64_t width = (uint64_t)CLAMP(round((box.right - box.left) * scale), 1, 1e12);
@@ -139,8 +158,9 @@ static bool draw_figure(Job *job, Drawing drawing, const char *file, Box box)
     g_autofree char *shift = g_strdup_printf("<</Install {%s %s translate}>> setpagedevice",
                                              g_ascii_formatd(x, sizeof x, "%.4f", -box.left),
                                              g_ascii_formatd(y, sizeof y, "%.4f", -box.bottom));
-    drawing.words = (const char *const[]){
-        size, "-dFIXEDMEDIA", "-dNOEPS", "-c", shift, "-f", file, "-c", SHOW_IF_NOT_SHOWN, NULL};
+    drawing.words =
+        (const char *const[]){size, "-dFIXEDMEDIA", "-dNOEPS",         "-c", fonts, shift, "-f",
+                              file, "-c",           SHOW_IF_NOT_SHOWN, NULL};
     return job_allow_size(job, width, height) && ghostscript_draw(job, &drawing);
 }
 
@@ -174,14 +194,14 @@ static bool read_postscript(Job *job, Source *source)
     }
     /* Illustrator could save a file without the procedures that draw it. */
     bool lacks_procedures = is_illustrator(comments) && !text_contains(program, "%%BeginResource");
+    g_autofree char *fonts = postscript_stand_in_fonts(job, program);
     Drawing drawing = {.dpi = job->recipe->dpi,
                        .cmyk_profile = profile,
-                       .words = (const char *const[]){"-f", file, NULL},
                        .cause_of_undefined =
                            lacks_procedures ? CAUSE_AI_WITHOUT_PDF : CAUSE_DAMAGED};
-    Box box;
-    return find_figure(program, &box) ? draw_figure(job, drawing, file, box)
-                                      : ghostscript_draw(job, &drawing);
+    Box box = bounding_box(program);
+    bool is_cut_out = box.right > box.left && is_figure(program);
+    return (is_cut_out ? draw_figure : draw_document)(job, drawing, fonts, file, box);
 }
 
 const Reader postscript_reader = {.format = "PostScript",

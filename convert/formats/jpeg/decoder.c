@@ -43,7 +43,7 @@ static Cause cause_of(int message)
     switch (message) {
     case JERR_BAD_PRECISION:
     case JERR_SOF_UNSUPPORTED:
-    case JERR_EMPTY_IMAGE: /* its height comes later, in a DNL marker */
+    case JERR_EMPTY_IMAGE: /* its height comes later, and not at the end */
     case JERR_IMAGE_TOO_BIG:
     case JERR_FRACT_SAMPLE_NOTIMPL:
     case JERR_CONVERSION_NOTIMPL:
@@ -61,9 +61,11 @@ static void on_error(j_common_ptr jpeg)
     int message = jpeg->err->msg_code;
     bool ended = decoder->jpeg.unread_marker == JPEG_EOI &&
                  (message == JWRN_HIT_MARKER || message == JWRN_MUST_RESYNC);
+    bool awaits_height = message == JERR_EMPTY_IMAGE &&
+                         !span_has(decoder->bytes, decoder->bytes.size - 2, SPAN_OF("\xff\xd9"));
     if (!decoder->ran_out && passed_zeros(decoder, position(decoder))) {
         refuse_hole(decoder);
-    } else if (decoder->ran_out || ended) {
+    } else if (decoder->ran_out || ended || awaits_height) {
         refuse_unfinished(decoder);
     } else {
         char text[JMSG_LENGTH_MAX];

@@ -39,5 +39,8 @@ bool skim_scan(JpegDecoder *decoder, Canvas *canvas);
 /* Fills in the page's profile, Exif and density. Returns memory to free after the page. */
 uint8_t *markers_describe(const JpegDecoder *decoder, Page *page);
 
+/* If the loaded source gives its height at its end: a copy that libjpeg can read, for free(). */
+uint8_t *height_moved_to_header(Job *job, const Source *source);
+
 /* Notes a gain map or further views. Call after decoder_finish(). */
 void markers_note_extras(const JpegDecoder *decoder);

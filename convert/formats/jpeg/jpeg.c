@@ -196,8 +196,10 @@ static bool read_jpeg(Job *job, Source *source)
     if (!source_load(job, source)) {
         return false;
     }
+    g_autofree uint8_t *mended = height_moved_to_header(job, source);
+    Source whole = source_of_memory((Span){mended ?: source->whole.data, source->size});
     JpegDecoder decoder;
-    bool done = decoder_read_header(&decoder, job, source) && render(job, &decoder);
+    bool done = decoder_read_header(&decoder, job, &whole) && render(job, &decoder);
     decoder_close(&decoder);
     return done;
 }

@@ -3,6 +3,10 @@
 
 #include "convert/formats/reader.h"
 
+#include <glib.h>
+
+enum { LARGE_FILE = 32 << 20, OPENING_SIZE = 1 << 20 };
+
 /* A job that a reader may name and refuse without touching the real one. It makes no outputs. */
 typedef struct {
     Job job;
@@ -43,6 +47,22 @@ uint64_t embedded_pixels(const Job *job, Span bytes)
     trial.recipe.limits.pixels = 0;
     run_trial(&trial);
     return trial.job.pixels_asked;
+}
+
+bool embedded_check_opening(Job *job, const Source *source)
+{
+    if (source->size < LARGE_FILE) {
+        return true;
+    }
+    g_autofree uint8_t *opening = g_malloc(OPENING_SIZE);
+    if (!source_read(job, source, 0, opening, OPENING_SIZE)) {
+        return false;
+    }
+    uint64_t pixels = embedded_pixels(job, (Span){opening, OPENING_SIZE});
+    uint64_t limit = job->recipe->limits.pixels;
+    return pixels <= limit ||
+           job_refuse(job, CAUSE_TOO_MANY_PIXELS, "%g megapixels; the limit is %g",
+                      (double)pixels / 1e6, (double)limit / 1e6);
 }
 
 bool embedded_is_whole(const Job *job, Span bytes)

@@ -7,8 +7,8 @@
 
 enum {
     SUSPECT_ZEROS = 8,
-    COPY_BLOCK = 65536, /* Windows and SMB write multiples of this */
-    GROUP = 4,          /* bytes that hold at least one whole 8-bit pixel */
+    COPY_BLOCK = 4096, /* copies and disks write multiples of this */
+    GROUP = 4,         /* bytes that hold at least one whole 8-bit pixel */
     DARK = 16,
     LEAST_GROUPS = 4,
 };
@@ -31,19 +31,24 @@ bool ending_refuse_undecodable(Job *job, const Source *source, const char *detai
     return job_refuse(job, CAUSE_DAMAGED, "%s", detail);
 }
 
-/* Nine pixels in ten are lit, and so is the last: no shape on a black ground ends like that. */
+/*
+ * Nine pixels in ten are not black, the last among them, and a quarter are well lit: neither a
+ * shape on a black ground nor the noise along a black bar ends like that.
+ */
 static bool is_lit_to_the_edge(const uint8_t *bytes, size_t size)
 {
     size_t groups = size / GROUP;
+    size_t filled = 0;
     size_t lit = 0;
-    bool edge_is_lit = false;
+    bool reaches_edge = false;
     for (size_t i = 0; i < groups; i++) {
         const uint8_t *group = bytes + size - (i + 1) * GROUP;
-        bool is_lit = (group[0] | group[1] | group[2] | group[3]) >= DARK;
-        lit += is_lit;
-        edge_is_lit |= is_lit && i < 2;
+        uint8_t level = group[0] | group[1] | group[2] | group[3];
+        filled += level > 0;
+        lit += level >= DARK;
+        reaches_edge |= level > 0 && i < 2;
     }
-    return groups >= LEAST_GROUPS && edge_is_lit && lit * 10 >= groups * 9;
+    return groups >= LEAST_GROUPS && reaches_edge && filled * 10 >= groups * 9 && lit * 4 >= groups;
 }
 
 bool ending_check_rows(Job *job, const Source *source, uint64_t start, uint64_t end,

@@ -8,6 +8,7 @@ enum {
     PHOTOMETRIC_LINEAR_RAW = 34892,
     SPARE_DIRECTORIES = 64, /* beyond a page and a thumbnail for each page that is allowed */
     MAX_DEPTH = 3,
+    MAX_BLANK_VALUES = 4096,
     MAX_VALUE_SIZE = 1 << 24,
 };
 
@@ -85,13 +86,14 @@ static bool is_in_file(const Walk *walk, Entry entry)
     return entry.offset < size && entry.count * entry.unit <= size - entry.offset;
 }
 
-/* For a value without which the picture would come out wrong. A palette's last third is blue. */
+/* For a value without which the picture would come out wrong. Few end in a third of zeros. */
 static void require(Walk *walk, Entry entry)
 {
-    uint64_t last_third = entry.offset + entry.count * 2 / 3 * entry.unit;
+    uint64_t spare = MIN((entry.count + 2) / 3, MAX_BLANK_VALUES);
+    uint64_t last_needed = entry.offset + (entry.count - spare) * entry.unit;
     if (!is_in_file(walk, entry)) {
         find_flaw(walk, CAUSE_CUT_SHORT);
-    } else if (entry.count * entry.unit > walk->word && last_third >= walk->content_end) {
+    } else if (entry.count * entry.unit > walk->word && last_needed >= walk->content_end) {
         find_flaw(walk, CAUSE_ZERO_FILLED);
     }
 }

@@ -1,4 +1,7 @@
-/* TIFF and BigTIFF: every page, each with its own size, depth and coding. */
+/*
+ * TIFF and BigTIFF: every page, each with its own size, depth and coding. Not through libvips,
+ * which in Debian 12 refuses old-style JPEG, and passes over missing data in silence.
+ */
 #include "convert/formats/tiff/tiff.h"
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/ending.h"

@@ -83,6 +83,13 @@ def heif_grid(av1=False):
     return container(grid(turned, (HEIGHT, WIDTH), nclx(), box("irot", b"\3"), av1=av1))
 
 
+def with_late_height(stated):
+    """As a sheet-fed scanner writes it: the real height is in a DNL marker."""
+    at = JPEG.index(b"\xff\xc0") + 5
+    return (JPEG[:at] + struct.pack(">H", stated) + JPEG[at + 2:-2]
+            + struct.pack(">4H", 0xFFDC, 4, HEIGHT, 0xFFD9))
+
+
 def script():
     text = base64.b64encode(JPEG).decode().replace("/", "\\/")
     return f'var photo = atob("{text[:200]}" +\n "{text[200:]}");'.encode()
@@ -91,6 +98,8 @@ def script():
 SAMPLES = {
     "jpeg": Sample("JPEG", lambda: JPEG),
     "jpeg-progressive": Sample("JPEG", lambda: saved(RGB, "JPEG", quality=95, progressive=True)),
+    "jpeg-no-height": Sample("JPEG", lambda: with_late_height(0)),
+    "jpeg-longest-paper": Sample("JPEG", lambda: with_late_height(65500)),
     "png": Sample("PNG", lambda: PNG),
     "webp": Sample("WebP", lambda: saved(RGB, "WEBP", quality=95), slack=5),
     "webp-lossless": Sample("WebP", lambda: saved(RGB, "WEBP", lossless=True)),
@@ -156,6 +165,8 @@ SAMPLES = {
     "tiff-lab": Sample("TIFF", lambda: tiff(tiff_page(lab().astype("u1"), 8)), slack=5),
     "tiff-lab-16-bit": Sample("TIFF", lambda: tiff(tiff_page(
         (lab() * (257, 256, 256)).astype("u2"), 8)), slack=5),
+    "tiff-lab-signed": Sample("TIFF", lambda: tiff(tiff_page(
+        (lab() * (128, 256, 256)).astype("i2"), 8)), slack=5),
     "tiff-alpha": Sample("TIFF", one_page(RGBA, 2, {338: 2}), ON_WHITE),
     "tiff-premultiplied": Sample("TIFF", one_page(numpy.dstack(
         [RGB * (ALPHA[..., None] / 255), ALPHA]).round().astype("u1"), 2, {338: 1}), ON_WHITE),
@@ -180,6 +191,8 @@ SAMPLES = {
     "openexr": Sample("OpenEXR", lambda: rasters.openexr(linear(DIM)), DIM),
     "openexr-grey": Sample("OpenEXR", lambda: rasters.openexr(linear(DIM[..., :1]), "Y"),
                            DIM[..., 0]),
+    "openexr-wide-pixels": Sample("OpenEXR", lambda: rasters.openexr(linear(DIM[:, ::2]), aspect=2),
+                                  DIM),
     "radiance": Sample("Radiance", lambda: rasters.radiance(linear(DIM)), DIM),
     "radiance-stored": Sample("Radiance", lambda: rasters.radiance(linear(DIM), packed=False), DIM),
     "radiance-turned": Sample("Radiance", lambda: rasters.radiance(
@@ -205,6 +218,8 @@ SAMPLES = {
         "<</PageSize[23.04 15.36]>> setpagedevice " + documents.CARD_PROGRAM)),
     "postscript-eps": Sample("EPS", postscript),
     "postscript-eps-shown": Sample("EPS", lambda: postscript(ending="showpage\n")),
+    "postscript-eps-quoting": Sample("EPS", lambda: postscript(
+        program="(%%EOF) pop\n" + documents.CARD_PROGRAM)),
     "postscript-eps-preview": Sample("EPS", lambda: documents.with_preview(postscript())),
     "postscript-illustrator": Sample("AI", lambda: postscript(
         "%!PS-Adobe-3.0", "%%Creator: Adobe Illustrator(R) 8.0\n%%Pages: 1\n")),

@@ -76,6 +76,11 @@ def address(picture):
     return "data:image/png;base64," + base64.b64encode(picture).decode()
 
 
+def svg_of(*addresses):
+    images = "".join(f'<image width="96" height="64" href="{each}"/>' for each in addresses)
+    return CARD_SVG[:CARD_SVG.index(b"<rect")] + images.encode() + b"</svg>"
+
+
 def html(*pictures):
     tags = "".join(f'<img src="{address(picture)}">' for picture in pictures)
     return f"<!DOCTYPE html><html><body><p>写真</p>{tags}</body></html>".encode()

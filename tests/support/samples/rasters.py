@@ -136,14 +136,15 @@ def camera_raw(light, preview=b"", orientation=1, dng=True, tags=None):
     return tiff((thumbnail[0], thumbnail[1] + preview), sensor, nested=True)
 
 
-def openexr(light, names="RGB"):
+def openexr(light, names="RGB", aspect=1):
     """Half floats, each line deflated."""
     height, width, _ = light.shape
     box = struct.pack("<4i", 0, 0, width - 1, height - 1)
     channels = b"".join(struct.pack("<2si4xii", name.encode(), 1, 1, 1) for name in sorted(names))
     attributes = [("channels", "chlist", channels + b"\0"), ("compression", "compression", b"\2"),
                   ("dataWindow", "box2i", box), ("displayWindow", "box2i", box),
-                  ("lineOrder", "lineOrder", b"\0"), ("pixelAspectRatio", "float", b"\0\0\x80?"),
+                  ("lineOrder", "lineOrder", b"\0"),
+                  ("pixelAspectRatio", "float", struct.pack("<f", aspect)),
                   ("screenWindowCenter", "v2f", bytes(8)),
                   ("screenWindowWidth", "float", b"\0\0\x80?")]
     header = b"v/1\1\2\0\0\0" + b"".join(
