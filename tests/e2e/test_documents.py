@@ -104,6 +104,7 @@ def test_the_same_inks_give_the_same_colours_in_every_format(tmp_path):
     assert difference(lines["tiff"]["outputs"][0], RGB) > 20
     for name, line in lines.items():
         assert difference(line["outputs"][0], wanted) <= 3, name
+    assert lines["pdf"]["notes"] == lines["tiff"]["notes"]
 
 
 def japanese_svg(text):

@@ -49,6 +49,8 @@ REFUSED = {
     "bad depth": ("damaged", "BMP", lambda: bmp(b"x" * 99, 2, 2, 7)),
     "bad XML": ("damaged", "SVG", lambda: documents.CARD_SVG.replace(b"/>", b">", 1)),
     "bad PDF": ("damaged", "PDF", lambda: b"%PDF-1.4\nnothing\n%%EOF\n"),
+    "half a photo in a PDF": ("damaged", "PDF", lambda: documents.scanned_pdf(
+        saved(NOISE, "JPEG")[:2000], "DCTDecode", after="0 0 2 2 re f")),
     "noise": ("not-an-image", None, lambda: random.Random(1).randbytes(999)),
     "text": ("not-an-image", "Text", lambda: "写真は明日です。The document. ".encode("cp932")),
     "video": ("not-an-image", "MP4", lambda: b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom"),

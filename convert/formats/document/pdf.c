@@ -112,9 +112,9 @@ static bool open_document(Job *job, const Source *source, Document *document)
  * Without its PDF content, an Illustrator file has a page that repeats a notice, in the language
  * of whoever saved it. Real artwork is marked with its layers; the notice is bare text.
  */
-static bool is_adobe_notice(qpdf_data pdf, qpdf_oh page)
+static bool is_adobe_notice(const Job *job, qpdf_data pdf, qpdf_oh page)
 {
-    PdfMarks marks = pdf_page_marks(pdf, page);
+    PdfMarks marks = pdf_page_marks(job, pdf, page);
     g_autoptr(GBytes) content = pdf_content(pdf, page);
     return marks.has_text && !marks.has_drawing && !marks.has_layers && marks.picture_area == 0 &&
            (marks.has_text_in_form || text_contains(span_of_bytes(content), "PDF"));
@@ -134,6 +134,23 @@ static uint64_t pixels_along(double points, double dpi)
     return (uint64_t)CLAMP(round(points * dpi / POINTS_PER_INCH), 1, 1e12);
 }
 
+/* A file prepared for a press names it, as a TIFF does with its embedded profile. */
+static qpdf_oh press_profile(qpdf_data pdf)
+{
+    qpdf_oh intents =
+        qpdf_oh_wrap_in_array(pdf, pdf_get(pdf, qpdf_get_root(pdf), "/OutputIntents"));
+    return pdf_get(pdf, qpdf_oh_get_array_item(pdf, intents, 0), "/DestOutputProfile");
+}
+
+static void note_inks(Job *job, qpdf_data pdf, const PdfMarks *marks)
+{
+    if (marks->has_inks) {
+        double inks = 0;
+        qpdf_oh_get_value_as_number(pdf, pdf_get(pdf, press_profile(pdf), "/N"), &inks);
+        job_note(job, marks->has_untagged_inks && inks != 4 ? NOTE_CMYK_UNTAGGED : NOTE_CMYK, 0);
+    }
+}
+
 static bool plan_pages(Job *job, Document *document)
 {
     qpdf_data pdf = document->pdf;
@@ -142,16 +159,17 @@ static bool plan_pages(Job *job, Document *document)
     if (is_artwork) {
         job_name_format(job, "AI");
     }
-    if (is_artwork && is_adobe_notice(pdf, first)) {
+    if (is_artwork && is_adobe_notice(job, pdf, first)) {
         return job_refuse(job, CAUSE_AI_WITHOUT_PDF, "saved without Create PDF Compatible File");
     }
     for (uint32_t i = 0; i < document->pages; i++) {
-        PdfMarks marks = pdf_page_marks(pdf, qpdf_get_page_n(pdf, i));
+        PdfMarks marks = pdf_page_marks(job, pdf, qpdf_get_page_n(pdf, i));
         double dpi = document->dpi[i] =
             is_artwork ? job->recipe->dpi : choose_dpi(job, pdf, &marks);
+        note_inks(job, pdf, &marks);
         qpdf_oh_release_all(pdf);
-        if (marks.has_inks) {
-            job_note(job, NOTE_CMYK, 0);
+        if (marks.has_broken_picture) {
+            return job_refuse(job, CAUSE_DAMAGED, "a picture on page %u stops early", i + 1);
         }
         if (!job_allow_size(job, pixels_along(marks.width, dpi), pixels_along(marks.height, dpi))) {
             return false;
@@ -160,13 +178,9 @@ static bool plan_pages(Job *job, Document *document)
     return true;
 }
 
-/* A file prepared for a press names it, as a TIFF does with its embedded profile. */
 static ScratchFile *cmyk_profile(Job *job, qpdf_data pdf)
 {
-    qpdf_oh intents =
-        qpdf_oh_wrap_in_array(pdf, pdf_get(pdf, qpdf_get_root(pdf), "/OutputIntents"));
-    qpdf_oh stream = pdf_get(pdf, qpdf_oh_get_array_item(pdf, intents, 0), "/DestOutputProfile");
-    g_autoptr(GBytes) profile = pdf_stream(pdf, stream, true);
+    g_autoptr(GBytes) profile = pdf_stream(pdf, press_profile(pdf), true);
     return ghostscript_cmyk_profile(job, span_of_bytes(profile));
 }
 
@@ -187,7 +201,7 @@ static bool draw_pages(Job *job, Document *document, uint32_t first, uint32_t co
 
 static bool keep_page(Job *job, qpdf_data pdf, uint32_t index)
 {
-    PdfMarks marks = pdf_page_marks(pdf, qpdf_get_page_n(pdf, index));
+    PdfMarks marks = pdf_page_marks(job, pdf, qpdf_get_page_n(pdf, index));
     bool rendered = pdf_render_cover(job, pdf, &marks);
     qpdf_oh_release_all(pdf);
     return rendered;

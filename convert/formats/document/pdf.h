@@ -11,7 +11,8 @@
 typedef struct {
     double width, height;
     bool has_drawing, has_text; /* that show: neither invisible nor under a full-page picture */
-    bool has_text_in_form, has_layers, has_inks;
+    bool has_text_in_form, has_layers, has_broken_picture;
+    bool has_inks, has_untagged_inks;
     bool has_effects;    /* clipping, blending or annotations, which only Ghostscript applies */
     double picture_area; /* of all pictures together */
     double dpi;          /* that the finest picture needs; 0 if there is none */
@@ -19,7 +20,7 @@ typedef struct {
     cairo_matrix_t cover_matrix;
 } PdfMarks;
 
-PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page);
+PdfMarks pdf_page_marks(const Job *job, qpdf_data pdf, qpdf_oh page);
 
 /* The density of a picture's rows and columns, placed by this matrix. */
 void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const cairo_matrix_t *m, double *across,
@@ -27,6 +28,9 @@ void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const cairo_matrix_t *m, do
 
 /* 1, 3 or 4 for grey, RGB or CMYK, with or without a profile; else 0. */
 int pdf_picture_colours(qpdf_data pdf, qpdf_oh picture);
+
+/* Whether it is a JPEG that stops early, which Ghostscript would finish in grey. */
+bool pdf_picture_is_broken(const Job *job, qpdf_data pdf, qpdf_oh picture);
 
 /* Whether the page's cover is a JPEG that can stand for the page as it is. */
 bool pdf_cover_is_jpeg(const Job *job, qpdf_data pdf, const PdfMarks *marks);

@@ -15,6 +15,7 @@ typedef struct {
 } State;
 
 typedef struct {
+    const Job *job;
     qpdf_data pdf;
     PdfMarks *marks;
     qpdf_oh resources;
@@ -90,6 +91,8 @@ static void paint_picture(Painter *painter, qpdf_oh picture)
     marks->cover = fits && is_opaque ? picture : 0;
     marks->cover_matrix = *m;
     marks->has_inks |= pdf_picture_colours(pdf, picture) == 4;
+    marks->has_untagged_inks |= pdf_names(pdf, picture, "/ColorSpace", "/DeviceCMYK");
+    marks->has_broken_picture |= pdf_picture_is_broken(painter->job, pdf, picture);
 
     double area = fabs(m->xx * m->yy - m->xy * m->yx);
     marks->picture_area += area;
@@ -161,7 +164,7 @@ static void operate(Painter *painter, const char *word)
     } else if (IS_AMONG(word, "gs", "q")) {
         marks->has_effects = true;
     } else if (IS_AMONG(word, "k", "K")) {
-        marks->has_inks = true;
+        marks->has_inks = marks->has_untagged_inks = true;
     } else if (IS_AMONG(word, "BDC")) {
         marks->has_effects = marks->has_layers = true;
     } else if (IS_AMONG(word, "f", "F", "f*", "S", "s", "B", "B*", "b", "b*", "sh", "BI")) {
@@ -251,11 +254,12 @@ static cairo_matrix_t frame_page(qpdf_data pdf, qpdf_oh page, PdfMarks *marks)
     return matrix;
 }
 
-PdfMarks pdf_page_marks(qpdf_data pdf, qpdf_oh page)
+PdfMarks pdf_page_marks(const Job *job, qpdf_data pdf, qpdf_oh page)
 {
     PdfMarks marks = {0};
     unsigned forms = 0;
-    Painter painter = {.pdf = pdf,
+    Painter painter = {.job = job,
+                       .pdf = pdf,
                        .marks = &marks,
                        .forms = &forms,
                        .resources = pdf_get(pdf, page, "/Resources"),

@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+enum { JPEG_PADDING = 64 };
+
 static double number_at(qpdf_data pdf, qpdf_oh object, const char *key)
 {
     double number = 0;
@@ -38,6 +40,17 @@ int pdf_picture_colours(qpdf_data pdf, qpdf_oh picture)
            : pdf_names(pdf, picture, "/ColorSpace", "/DeviceCMYK")
                ? 4
                : (int)CLAMP(number_at(pdf, profile_of(pdf, picture), "/N"), 0, 5);
+}
+
+bool pdf_picture_is_broken(const Job *job, qpdf_data pdf, qpdf_oh picture)
+{
+    if (!pdf_names(pdf, picture, "/Filter", "/DCTDecode")) {
+        return false;
+    }
+    g_autoptr(GBytes) stream = pdf_stream(pdf, picture, false);
+    Span jpeg = span_of_bytes(stream);
+    return !text_contains(span_last(jpeg, JPEG_PADDING), "\xFF\xD9") &&
+           embedded_is_picture(job, jpeg) && !embedded_is_whole(job, jpeg);
 }
 
 bool pdf_cover_is_jpeg(const Job *job, qpdf_data pdf, const PdfMarks *marks)

@@ -190,7 +190,7 @@ static bool read_postscript(Job *job, Source *source)
     }
     Span comments = comments_of(program);
     if (text_matches(comments, "%%DocumentProcessColors:[ \t]*(Cyan|Magenta|Yellow)")) {
-        job_note(job, NOTE_CMYK, 0);
+        job_note(job, NOTE_CMYK_UNTAGGED, 0);
     }
     /* Illustrator could save a file without the procedures that draw it. */
     bool lacks_procedures = is_illustrator(comments) && !text_contains(program, "%%BeginResource");

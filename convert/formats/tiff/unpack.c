@@ -75,11 +75,8 @@ static void unpack_channel(const TiffLayout *layout, uint32_t channel,
         }
     } else {
         /* Lab's axes are stored in 256ths, and a page has them in 257ths. */
-        bool is_lab = layout->page.model == MODEL_LAB;
-        bool is_axis = is_lab && (channel == 1 || channel == 2);
-        bool has_spare_sign = is_lab && channel == 0 && layout->format == SAMPLEFORMAT_INT;
-        double most = (double)((1ULL << (bits - has_spare_sign)) - 1);
-        double scale = (is_axis ? 257.0 / 256 : 1) * UINT16_MAX / most;
+        bool is_axis = layout->page.model == MODEL_LAB && (channel == 1 || channel == 2);
+        double scale = (is_axis ? 257.0 / 256 : 1) * UINT16_MAX / (double)((1ULL << bits) - 1);
         for (size_t x = 0; x < count; x++) {
             size_t index = first + x * step;
             uint64_t value =
