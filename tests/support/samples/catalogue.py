@@ -165,8 +165,8 @@ SAMPLES = {
     "tiff-lab": Sample("TIFF", lambda: tiff(tiff_page(lab().astype("u1"), 8)), slack=5),
     "tiff-lab-16-bit": Sample("TIFF", lambda: tiff(tiff_page(
         (lab() * (257, 256, 256)).astype("u2"), 8)), slack=5),
-    "tiff-lab-signed": Sample("TIFF", lambda: through(
-        "vips colourspace in out.tif[compression=lzw] labs", PNG, result="out.tif"), slack=6),
+    "tiff-lab-signed": Sample("TIFF", lambda: tiff(tiff_page(
+        (lab() * (257, 256, 256)).astype("i2"), 8)), slack=5),
     "tiff-alpha": Sample("TIFF", one_page(RGBA, 2, {338: 2}), ON_WHITE),
     "tiff-premultiplied": Sample("TIFF", one_page(numpy.dstack(
         [RGB * (ALPHA[..., None] / 255), ALPHA]).round().astype("u1"), 2, {338: 1}), ON_WHITE),
