@@ -130,6 +130,21 @@ void write_picture(const Picture *picture, Turn turn, uint32_t quality, const Me
     writer_close(&writer);
 }
 
+/* libjpeg decodes with such a table, but will not write one. */
+static bool repeats_a_symbol(const JHUFF_TBL *table)
+{
+    size_t count = 0;
+    for (size_t length = 1; table != NULL && length < G_N_ELEMENTS(table->bits); length++) {
+        count += table->bits[length];
+    }
+    for (size_t i = 1; i < count; i++) {
+        if (memchr(table->huffval, table->huffval[i], i) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_baseline(const struct jpeg_decompress_struct *frame,
                         const jpeg_component_info *component)
 {
@@ -140,7 +155,9 @@ static bool is_baseline(const struct jpeg_decompress_struct *frame,
             return false;
         }
     }
-    return table != NULL && component->dc_tbl_no <= 1 && component->ac_tbl_no <= 1;
+    return table != NULL && component->dc_tbl_no <= 1 && component->ac_tbl_no <= 1 &&
+           !repeats_a_symbol(frame->dc_huff_tbl_ptrs[component->dc_tbl_no]) &&
+           !repeats_a_symbol(frame->ac_huff_tbl_ptrs[component->ac_tbl_no]);
 }
 
 bool can_keep(const struct jpeg_decompress_struct *frame)

@@ -159,6 +159,18 @@ def test_part_of_a_file_gives_a_refusal_or_the_whole_picture(tmp_path, name):
             assert difference(line["outputs"][0], sample.shows) <= sample.slack, file
 
 
+def test_stray_bytes_in_a_header_kill_no_reader(tmp_path):
+    chance = random.Random(6)
+    files = {}
+    for name, sample in SAMPLES.items():
+        for count in range(0 if name.startswith(("pdf", "postscript")) else 3):
+            data = files[f"{name}-{count}"] = bytearray(sample.data)
+            data[chance.randrange(min(len(data), 400))] = chance.choice([0, 1, 128, 255])
+    lines = convert_all(tmp_path, files, "--print", "10x10mm")
+    assert len(lines) == len(files)
+    assert [name for name, line in lines.items() if line["reason"] == "crashed"] == []
+
+
 def test_half_a_file_is_called_truncated_so_that_the_rest_is_waited_for(tmp_path):
     halves = {name: sample.data[:len(sample.data) * 2 // 3] for name, sample in SAMPLES.items()
               if name != "gif-animated"}  # whose first frame is whole by then

@@ -100,6 +100,7 @@ SAMPLES = {
     "jpeg-progressive": Sample("JPEG", lambda: saved(RGB, "JPEG", quality=95, progressive=True)),
     "jpeg-no-height": Sample("JPEG", lambda: with_late_height(0)),
     "jpeg-longest-paper": Sample("JPEG", lambda: with_late_height(65500)),
+    "jpeg-repeated-symbol": Sample("JPEG", lambda: JPEG.replace(b"\xf9\xfa", b"\xf9\xf9", 1)),
     "png": Sample("PNG", lambda: PNG),
     "webp": Sample("WebP", lambda: saved(RGB, "WEBP", quality=95), slack=5),
     "webp-lossless": Sample("WebP", lambda: saved(RGB, "WEBP", lossless=True)),
