@@ -337,7 +337,8 @@ KERNEL void blend_columns(const float *row, const Taps *taps, uint8_t *samples)
         }
         /* Each round halves the vectors, until lane i of the last holds all of sums[i]. */
         EACH_OF (round, __builtin_ctz(LANES)) {
-            EACH_OF (i, LANES / 2 >> round) {
+            int pairs = LANES / 2 >> round;
+            EACH_OF (i, pairs) {
                 sums[i] = add_pairs(sums[i + i], sums[i + i + 1]);
             }
         }

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = 128 * 1024, STRIP_ROWS = 64, JFIF_DOTS_PER_INCH = 1 };
+enum { BUFFER_SIZE = 128 * 1024, STRIP_ROWS = 64, JFIF_DOTS_PER_INCH = 1, LAST_DC_SYMBOL = 15 };
 
 typedef struct {
     struct jpeg_compress_struct jpeg; /* first, so that libjpeg's pointer is one to the whole */
@@ -130,19 +130,22 @@ void write_picture(const Picture *picture, Turn turn, uint32_t quality, const Me
     writer_close(&writer);
 }
 
-/* libjpeg decodes with such a table, but will not write one. */
-static bool repeats_a_symbol(const JHUFF_TBL *table)
+/* libjpeg will write a table only if it has room for its codes, and each symbol in it is legal and
+ * comes once. A file with no table gets the standard one. */
+static bool is_writable(const JHUFF_TBL *table, uint8_t last_symbol)
 {
     size_t count = 0;
+    uint32_t codes = 0;
     for (size_t length = 1; table != NULL && length < G_N_ELEMENTS(table->bits); length++) {
         count += table->bits[length];
+        codes = 2 * codes + table->bits[length];
     }
-    for (size_t i = 1; i < count; i++) {
-        if (memchr(table->huffval, table->huffval[i], i) != NULL) {
-            return true;
+    for (size_t i = 0; i < count; i++) {
+        if (table->huffval[i] > last_symbol || memchr(table->huffval, table->huffval[i], i)) {
+            return false;
         }
     }
-    return false;
+    return codes <= UINT16_MAX;
 }
 
 static bool is_baseline(const struct jpeg_decompress_struct *frame,
@@ -156,8 +159,8 @@ static bool is_baseline(const struct jpeg_decompress_struct *frame,
         }
     }
     return table != NULL && component->dc_tbl_no <= 1 && component->ac_tbl_no <= 1 &&
-           !repeats_a_symbol(frame->dc_huff_tbl_ptrs[component->dc_tbl_no]) &&
-           !repeats_a_symbol(frame->ac_huff_tbl_ptrs[component->ac_tbl_no]);
+           is_writable(frame->dc_huff_tbl_ptrs[component->dc_tbl_no], LAST_DC_SYMBOL) &&
+           is_writable(frame->ac_huff_tbl_ptrs[component->ac_tbl_no], UINT8_MAX);
 }
 
 bool can_keep(const struct jpeg_decompress_struct *frame)

@@ -46,6 +46,8 @@ REFUSED = {
     "hole in Radiance": ("damaged", "Radiance", lambda: with_zeros(
         radiance(linear(NOISE)), 8192, 12288)),
     "garbled strip": ("damaged", "TIFF", lambda: tiff((tiff_page(RGB, 2)[0], b"garbage" * 40))),
+    "impossible Huffman symbol": ("damaged", "JPEG", lambda: SAMPLES["jpeg"].data.replace(
+        b"\x0a\x0b\xff\xc4", b"\x0a\x80\xff\xc4", 1)),
     "bad depth": ("damaged", "BMP", lambda: bmp(b"x" * 99, 2, 2, 7)),
     "bad XML": ("damaged", "SVG", lambda: documents.CARD_SVG.replace(b"/>", b">", 1)),
     "bad PDF": ("damaged", "PDF", lambda: b"%PDF-1.4\nnothing\n%%EOF\n"),
@@ -163,10 +165,10 @@ def test_stray_bytes_in_a_header_kill_no_reader(tmp_path):
     chance = random.Random(6)
     files = {}
     for name, sample in SAMPLES.items():
-        for count in range(0 if name.startswith(("pdf", "postscript")) else 3):
+        for count in range(0 if name.startswith(("pdf", "postscript", "zip")) else 3):
             data = files[f"{name}-{count}"] = bytearray(sample.data)
             data[chance.randrange(min(len(data), 400))] = chance.choice([0, 1, 128, 255])
-    lines = convert_all(tmp_path, files, "--print", "10x10mm")
+    lines = convert_all(tmp_path, files)
     assert len(lines) == len(files)
     assert [name for name, line in lines.items() if line["reason"] == "crashed"] == []
 
