@@ -166,7 +166,7 @@ static bool render(Job *job, Page *page, ExifData *exif)
     }
     Plan plan = plan_outputs(job, page, colour.route == ROUTE_NONE);
     Canvas canvas = {.page = page, .colour = &colour, .kernels = best_kernels()};
-    Rendering rendering = {.page = page, .canvas = &canvas.picture, .exif = exif};
+    Rendering rendering = {.job = job, .page = page, .canvas = &canvas.picture, .exif = exif};
     bool done = allocate_canvas(job, page, &plan, &canvas.picture) &&
                 paint_canvas(job, page, &canvas) && write_outputs(job, &plan, &rendering);
     picture_clear(&rendering.sized);

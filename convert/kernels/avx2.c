@@ -58,6 +58,14 @@ LANE_OPERATION Ints load_pixels(const uint8_t *pixels, size_t channels)
     return (Ints)_mm256_shuffle_epi8(bytes, (__m256i)spread);
 }
 
+LANE_OPERATION void load_block_rows(const uint8_t *bytes, Ints halves[2])
+{
+    __m256 a = _mm256_loadu2_m128((const void *)(bytes + 32), (const void *)bytes);
+    __m256 b = _mm256_loadu2_m128((const void *)(bytes + 48), (const void *)(bytes + 16));
+    halves[0] = (Ints)_mm256_shuffle_ps(a, b, 0x88);
+    halves[1] = (Ints)_mm256_shuffle_ps(a, b, 0xdd);
+}
+
 LANE_OPERATION __m128i to_words(Floats values)
 {
     __m256i whole = _mm256_cvtps_epi32(values);

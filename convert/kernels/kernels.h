@@ -15,6 +15,7 @@ enum {
     CURVE_STEPS = 255 * 16, /* so that each 8-bit level has an entry of its own */
     INK_NODES = 17,
     INK_NODE_BITS = 10,
+    SPECTRA_BLOCKS = 8,
 };
 
 /* Part of a row: up to four colours and then alpha, each from 0 to 1. */
@@ -42,6 +43,12 @@ typedef struct {
 typedef struct {
     float level[CURVE_STEPS + 1];
 } Curve;
+
+/* The quantised coefficients of JPEG blocks that lie side by side, each in zigzag order. */
+typedef struct {
+    _Alignas(32) int32_t levels[64][SPECTRA_BLOCKS];
+    uint64_t present[SPECTRA_BLOCKS]; /* a bit for each level that is not 0 */
+} Spectra;
 
 /* For each sample made: `length` weights, for the source samples from `first` on. */
 typedef struct {
@@ -84,6 +91,10 @@ typedef struct {
     void (*blend_rows)(const uint8_t *top, size_t stride, const float *weights, uint32_t length,
                        float *row, size_t count);
     void (*blend_columns)(const float *row, const Taps *taps, uint8_t *samples);
+
+    /* Each coefficient is multiplied by its scale, which are in rows, and then rounded. */
+    void (*transform_blocks)(const uint8_t *top, size_t stride, const float *scales,
+                             Spectra *spectra);
 } Kernels;
 
 extern const Kernels portable_kernels;

@@ -56,6 +56,12 @@ LANE_OPERATION Ints load_pixels(const uint8_t *pixels, size_t channels)
     return loaded;
 }
 
+LANE_OPERATION void load_block_rows(const uint8_t *bytes, Ints halves[2])
+{
+    halves[0] = load_pixels(bytes, 8);
+    halves[1] = load_pixels(bytes + 4, 8);
+}
+
 LANE_OPERATION void store_bytes(uint8_t *bytes, Floats levels)
 {
     Ints whole = to_ints(lesser(greater(levels, all(0)), all(255)) + 0.5F);

@@ -13,6 +13,7 @@ typedef struct {
 } Output;
 
 typedef struct {
+    const Job *job;
     const Page *page;
     const Picture *canvas;
     ExifData *exif;

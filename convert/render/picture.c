@@ -6,10 +6,15 @@
 enum { TILE = 16, CACHE_LINE = 64 };
 typedef uint8_t TileRow __attribute__((vector_size(TILE), aligned(1), may_alias));
 
-bool picture_add_plane(Job *job, Picture *picture, int index, uint32_t width, uint32_t height)
+size_t plane_stride(uint32_t width)
 {
     /* An odd number of cache lines, so that a column does not fall in one cache set. */
-    size_t stride = round_up((size_t)width + PLANE_SLACK, CACHE_LINE) | CACHE_LINE;
+    return round_up((size_t)width + PLANE_SLACK, CACHE_LINE) | CACHE_LINE;
+}
+
+bool picture_add_plane(Job *job, Picture *picture, int index, uint32_t width, uint32_t height)
+{
+    size_t stride = plane_stride(width);
     uint8_t *data = job_allocate(job, (uint64_t)stride * height);
     picture->planes[index] = (Plane){data, stride, width, height};
     picture->owners[index] = data != NULL ? job : NULL;

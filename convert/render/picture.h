@@ -26,6 +26,8 @@ bool picture_add_plane(Job *job, Picture *picture, int index, uint32_t width, ui
 void picture_clear(Picture *picture);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
 
+size_t plane_stride(uint32_t width);
+
 static inline uint8_t *plane_row(const Plane *plane, size_t y)
 {
     return plane->data + y * plane->stride;

@@ -1,73 +1,33 @@
-/* The plain JPEG writer, on libjpeg's raw interface, which takes planes as they are. */
+/* The plain JPEG writer. libjpeg makes the tables and writes the headers; the scan follows them. */
 #include "convert/render/writer.h"
 
 #include "convert/colour/profiles.h"
-#include "convert/kernels/kernels.h"
 
-#include <errno.h>
-#include <unistd.h>
-
-enum { BUFFER_SIZE = 128 * 1024, STRIP_ROWS = 64, JFIF_DOTS_PER_INCH = 1, LAST_DC_SYMBOL = 15 };
+enum { JFIF_DOTS_PER_INCH = 1, LAST_DC_SYMBOL = 15 };
 
 typedef struct {
-    struct jpeg_compress_struct jpeg; /* first, so that libjpeg's pointer is one to the whole */
+    struct jpeg_compress_struct jpeg;
     struct jpeg_error_mgr errors;
-    struct jpeg_destination_mgr destination;
-    Sink *sink;
-    uint8_t *buffer;
 } Writer;
 
-static void sink_write(Sink *sink, Span bytes)
+static j_compress_ptr writer_open(Writer *writer)
 {
-    sink->size += bytes.size;
-    for (size_t done = 0; sink->fd >= 0 && sink->error == 0 && done < bytes.size;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(sink->fd, bytes.data + done, bytes.size - done));
-        if (written < 0) {
-            sink->error = errno;
-        }
-        done += (size_t)written;
-    }
-}
-
-static void reset_buffer(j_compress_ptr jpeg)
-{
-    jpeg->dest->next_output_byte = ((Writer *)jpeg)->buffer;
-    jpeg->dest->free_in_buffer = BUFFER_SIZE;
-}
-
-static void flush_buffer(j_compress_ptr jpeg)
-{
-    Writer *writer = (Writer *)jpeg;
-    sink_write(writer->sink, (Span){writer->buffer, BUFFER_SIZE - jpeg->dest->free_in_buffer});
-    reset_buffer(jpeg);
-}
-
-static boolean flush_full_buffer(j_compress_ptr jpeg)
-{
-    jpeg->dest->free_in_buffer = 0;
-    flush_buffer(jpeg);
-    return TRUE;
-}
-
-static void writer_open(Writer *writer, Sink *sink)
-{
-    *writer = (Writer){.sink = sink, .buffer = g_malloc(BUFFER_SIZE)};
     writer->jpeg.err = jpeg_std_error(&writer->errors);
     jpeg_create_compress(&writer->jpeg);
-    writer->destination.init_destination = reset_buffer;
-    writer->destination.empty_output_buffer = flush_full_buffer;
-    writer->destination.term_destination = flush_buffer;
-    writer->jpeg.dest = &writer->destination;
+    return &writer->jpeg;
 }
 
 static void writer_close(Writer *writer)
 {
     jpeg_destroy_compress(&writer->jpeg);
-    g_free(writer->buffer);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_close)
 
-static void start(j_compress_ptr jpeg, const Metadata *metadata)
+static void write_headers(j_compress_ptr jpeg, const Metadata *metadata, Sink *sink)
 {
+    g_autofree uint8_t *headers = NULL;
+    unsigned long size = 0;
+    jpeg_mem_dest(jpeg, &headers, &size);
     jpeg->JFIF_major_version = jpeg->JFIF_minor_version = 1;
     jpeg->density_unit = metadata->dpi > 0 ? JFIF_DOTS_PER_INCH : 0;
     jpeg->X_density = jpeg->Y_density = MAX(metadata->dpi, 1);
@@ -78,42 +38,17 @@ static void start(j_compress_ptr jpeg, const Metadata *metadata)
     }
     Span profile = profile_srgb();
     jpeg_write_icc_profile(jpeg, profile.data, (unsigned)profile.size);
+    /* Writing no rows makes libjpeg put out the frame and scan headers, and nothing more. */
+    jpeg_write_scanlines(jpeg, NULL, 0);
+    jpeg->dest->term_destination(jpeg);
+    sink_write(sink, (Span){headers, size});
 }
 
-static void write_rows(j_compress_ptr jpeg, const Picture *picture, Turn turn)
+void write_picture(const Job *job, const Picture *picture, Turn turn, uint32_t quality,
+                   const Metadata *metadata, Sink *sink)
 {
-    uint32_t together = picture->half_chroma ? 2 * DCTSIZE : DCTSIZE;
-    /* Turning reads columns, for which a taller strip uses the whole of each cache line. */
-    uint32_t rows = turn.transpose ? STRIP_ROWS : together;
-    size_t stride = round_up(jpeg->image_width, together) + PLANE_SLACK;
-    g_autofree uint8_t *memory = g_malloc(3 * stride * rows);
-    for (uint32_t top = 0; top < jpeg->image_height; top += rows) {
-        JSAMPROW pointers[3][STRIP_ROWS];
-        for (size_t c = 0; c < 3; c++) {
-            bool half = c > 0 && picture->half_chroma;
-            Plane strip = {memory + c * stride * rows, stride >> half,
-                           (uint32_t)(stride - PLANE_SLACK) >> half, rows >> half};
-            plane_copy_turned(&picture->planes[c], turn, top >> half, &strip);
-            for (uint32_t y = 0; y < strip.height; y++) {
-                pointers[c][y] = plane_row(&strip, y);
-            }
-        }
-        for (uint32_t y = 0; y < rows && top + y < jpeg->image_height; y += together) {
-            uint32_t chroma_y = y >> picture->half_chroma;
-            jpeg_write_raw_data(
-                jpeg,
-                (JSAMPARRAY[]){pointers[0] + y, pointers[1] + chroma_y, pointers[2] + chroma_y},
-                together);
-        }
-    }
-}
-
-void write_picture(const Picture *picture, Turn turn, uint32_t quality, const Metadata *metadata,
-                   Sink *sink)
-{
-    Writer writer;
-    writer_open(&writer, sink);
-    j_compress_ptr jpeg = &writer.jpeg;
+    g_auto(Writer) writer;
+    j_compress_ptr jpeg = writer_open(&writer);
     const Plane *luma = &picture->planes[0];
     jpeg->image_width = turn.transpose ? luma->height : luma->width;
     jpeg->image_height = turn.transpose ? luma->width : luma->height;
@@ -121,13 +56,11 @@ void write_picture(const Picture *picture, Turn turn, uint32_t quality, const Me
     jpeg->in_color_space = JCS_YCbCr;
     jpeg_set_defaults(jpeg);
     jpeg_set_quality(jpeg, (int)quality, TRUE);
-    jpeg->raw_data_in = TRUE;
+    jpeg->restart_in_rows = 1;
     jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor =
         picture->half_chroma ? 2 : 1;
-    start(jpeg, metadata);
-    write_rows(jpeg, picture, turn);
-    jpeg_finish_compress(jpeg);
-    writer_close(&writer);
+    write_headers(jpeg, metadata, sink);
+    scan_write(job, jpeg, picture, turn, sink);
 }
 
 /* libjpeg will write a table only if it has room for its codes, and each symbol in it is legal and
@@ -182,9 +115,8 @@ bool can_keep(const struct jpeg_decompress_struct *frame)
 
 void write_kept(const KeptJpeg *kept, const Metadata *metadata, Sink *sink)
 {
-    Writer writer;
-    writer_open(&writer, sink);
-    j_compress_ptr jpeg = &writer.jpeg;
+    g_auto(Writer) writer;
+    j_compress_ptr jpeg = writer_open(&writer);
     jpeg_copy_critical_parameters(kept->frame, jpeg);
     jpeg->restart_interval = kept->frame->restart_interval;
     for (int c = 0; c < 3; c++) {
@@ -194,11 +126,7 @@ void write_kept(const KeptJpeg *kept, const Metadata *metadata, Sink *sink)
         *jpeg->ac_huff_tbl_ptrs[ac] = *kept->frame->ac_huff_tbl_ptrs[ac];
         jpeg->comp_info[c].component_id = c + 1;
     }
-    start(jpeg, metadata);
-    /* Writing no rows makes libjpeg put out the frame and scan headers, and nothing more. */
-    jpeg_write_scanlines(jpeg, NULL, 0);
-    flush_buffer(jpeg);
+    write_headers(jpeg, metadata, sink);
     sink_write(sink, kept->scan);
     sink_write(sink, (Span){(const uint8_t[]){0xff, JPEG_EOI}, 2});
-    writer_close(&writer);
 }

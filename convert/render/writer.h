@@ -2,11 +2,7 @@
 #pragma once
 
 #include "convert/page.h"
-#include "convert/render/picture.h"
-
-#include <stdio.h>
-
-#include <jpeglib.h>
+#include "convert/render/scan.h"
 
 /* A source's own compressed data. The frame gives its size and tables. */
 struct KeptJpeg {
@@ -19,15 +15,8 @@ typedef struct {
     GBytes *exif; /* or NULL */
 } Metadata;
 
-/* Where a JPEG goes. */
-typedef struct {
-    int fd;        /* -1 only counts the bytes */
-    uint64_t size; /* so far */
-    int error;     /* the errno of the first write that failed */
-} Sink;
-
-void write_picture(const Picture *picture, Turn turn, uint32_t quality, const Metadata *metadata,
-                   Sink *sink);
+void write_picture(const Job *job, const Picture *picture, Turn turn, uint32_t quality,
+                   const Metadata *metadata, Sink *sink);
 
 /* Whether a frame whose header has just been read is in the form of a plain JPEG. */
 bool can_keep(const struct jpeg_decompress_struct *frame);
