@@ -1,4 +1,4 @@
-/* The kernel for JPEG's cosine transform. Each lane has a block of its own, so none is shuffled. */
+/* JPEG's cosine transform and its inverse. Each lane has a block of its own, so none is turned. */
 #pragma once
 
 // clang-format off
@@ -85,5 +85,61 @@ KERNEL void transform_blocks(const uint8_t *top, size_t stride, const float *res
             spectra->present[block + lane] =
                 ~((uint64_t)absent[1][lane] << 32 | (uint32_t)absent[0][lane]);
         }
+    }
+}
+
+LANE_OPERATION void restore_eight(Floats values[8])
+{
+    Floats outer = values[0] + values[4];
+    Floats inner = values[0] - values[4];
+    Floats bow = values[2] + values[6];
+    Floats twist = multiply_add(values[2] - values[6], all(1.41421356F), -bow);
+    Floats sums[4] = {outer + bow, inner + twist, inner - twist, outer - bow};
+
+    Floats above = values[1] + values[7];
+    Floats wide = values[1] - values[7];
+    Floats below = values[5] + values[3];
+    Floats narrow = values[5] - values[3];
+    Floats shared = (narrow + wide) * 1.84775907F;
+    Floats gaps[4] = {above + below};
+    gaps[1] = multiply_add(narrow, all(-2.61312593F), shared) - gaps[0];
+    gaps[2] = multiply_add(above - below, all(1.41421356F), -gaps[1]);
+    gaps[3] = multiply_add(wide, all(-1.08239220F), shared) - gaps[2];
+    EACH_OF (i, 4) {
+        values[i] = sums[i] + gaps[i];
+        values[7 - i] = sums[i] - gaps[i];
+    }
+}
+
+KERNEL void restore_blocks(Spectra *restrict spectra, const float *restrict scales, uint8_t *top,
+                           size_t stride)
+{
+    EACH_VECTOR (block, SPECTRA_BLOCKS) {
+        Floats rows[8][8];
+        EACH_OF (x, 8) {
+            Floats column[8];
+            EACH_OF (y, 8) {
+                Ints *levels = (Ints *)&spectra->levels[zigzag_place[y][x]][block];
+                column[y] = to_floats(*levels) * scales[8 * y + x];
+                *levels = (Ints){0};
+            }
+            column[0] += x == 0 ? 128.0F : 0;
+            restore_eight(column);
+            EACH_OF (y, 8) {
+                rows[y][x] = column[y];
+            }
+        }
+        EACH_OF (y, 8) {
+            restore_eight(rows[y]);
+            store_block_rows(top + y * stride + 8 * block, rows[y]);
+        }
+    }
+}
+
+KERNEL void restore_means(const Spectra *spectra, float scale, uint8_t *samples)
+{
+    EACH_VECTOR (block, SPECTRA_BLOCKS) {
+        Floats levels = to_floats(*(const Ints *)&spectra->levels[0][block]);
+        store_bytes(samples + block, multiply_add(levels, all(scale), all(128)));
     }
 }

@@ -92,15 +92,27 @@ typedef struct {
                        float *row, size_t count);
     void (*blend_columns)(const float *row, const Taps *taps, uint8_t *samples);
 
-    /* Each coefficient is multiplied by its scale, which are in rows, and then rounded. */
+    /* JPEG's transform and its inverse. Each coefficient is multiplied by one of `scales`, which
+     * are in rows and allow for spectrum_gain(). Restoring leaves the levels at zero. */
     void (*transform_blocks)(const uint8_t *top, size_t stride, const float *scales,
                              Spectra *spectra);
+    void (*restore_blocks)(Spectra *spectra, const float *scales, uint8_t *top, size_t stride);
+    void (*restore_means)(const Spectra *spectra, float scale, uint8_t *samples);
 } Kernels;
 
 extern const Kernels portable_kernels;
 
 /* The fastest that this processor can run. */
 const Kernels *best_kernels(void);
+
+/* What the transform leaves in a coefficient, counted in rows, and what its inverse needs there. */
+static inline double spectrum_gain(int index)
+{
+    /* After the first, the square root of 2 times cos(n pi / 16). */
+    static const double gains[8] = {1, 1.387039845, 1.306562965, 1.175875602,
+                                    1, 0.785694958, 0.541196100, 0.275899379};
+    return gains[index / 8] * gains[index % 8];
+}
 
 static inline size_t round_up(size_t count, size_t unit)
 {

@@ -5,9 +5,8 @@
 
 #include <math.h>
 
-/* From a step of HALVING_STEP up, plain halving comes first: what it aliases is filtered out after.
- */
-enum { LOBES = 3, TAPS_STEP = 8, HALVING_STEP = 6 };
+/* From HALVING_STEP up, plain halving comes first: what it aliases is filtered out after. */
+enum { LOBES = 3, TAPS_STEP = 8, HALVING_STEP = 6, MOST_HALVINGS = 4 };
 
 /* The taps of the samples whose centres fall on the source: `skipped` come before them. */
 typedef struct {
@@ -98,33 +97,40 @@ static void apply(const Plane *from, const Filter *across, const Filter *down, u
     }
 }
 
-static void halve(const Plane *from, const Plane *to)
+/* A strip at a time, so that the sizes between are never held. */
+static void halve(const Plane *from, uint32_t times, const Plane *to)
 {
-    const Kernels *kernels = best_kernels();
-    for (size_t y = 0; y < to->height; y++) {
-        const uint8_t *upper = plane_row(from, 2 * y);
-        const uint8_t *lower = plane_row(from, MIN(2 * y + 1, from->height - 1));
-        kernels->halve_rows(upper, lower, plane_row(to, y), to->width);
-        if (from->width % 2 != 0) {
-            plane_row(to, y)[to->width - 1] = (upper[from->width - 1] + lower[from->width - 1]) / 2;
+    size_t stride = plane_stride(from->width / 2 + 1);
+    g_autofree uint8_t *spare = g_malloc0(stride * MIN(1U << times, from->height));
+    for (uint32_t y = 0; y < to->height; y++) {
+        Plane strip = {plane_row(from, y << times), from->stride, from->width,
+                       MIN(1U << times, from->height - (y << times))};
+        for (uint32_t i = 0; i < times; i++) {
+            strip = plane_halve(&strip, (Plane){spare, .stride = stride});
         }
+        memcpy(plane_row(to, y), spare, to->width);
     }
 }
 
-static Axis halved(Axis axis)
+static Axis halved(Axis axis, uint32_t times)
 {
-    return (Axis){axis.size, axis.origin / 2, axis.step / 2};
+    return (Axis){axis.size, axis.origin / (1U << times), axis.step / (1U << times)};
 }
 
 bool resample(Job *job, const Plane *from, Axis x, Axis y, uint8_t border, const Plane *to)
 {
-    if (fmin(x.step, y.step) >= HALVING_STEP) {
-        g_auto(Picture) half = {0};
-        if (!picture_add_plane(job, &half, 0, (from->width + 1) / 2, (from->height + 1) / 2)) {
+    uint32_t times = 0;
+    while (times < MOST_HALVINGS && fmin(x.step, y.step) >= HALVING_STEP << times) {
+        times++;
+    }
+    if (times > 0) {
+        g_auto(Picture) small = {0};
+        if (!picture_add_plane(job, &small, 0, ((from->width - 1) >> times) + 1,
+                               ((from->height - 1) >> times) + 1)) {
             return false;
         }
-        halve(from, &half.planes[0]);
-        return resample(job, &half.planes[0], halved(x), halved(y), border, to);
+        halve(from, times, &small.planes[0]);
+        return resample(job, &small.planes[0], halved(x, times), halved(y, times), border, to);
     }
     Filter across = {0};
     Filter down = {0};

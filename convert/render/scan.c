@@ -4,7 +4,6 @@
 #include "convert/parallel.h"
 #include "convert/render/entropy.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -32,13 +31,9 @@ typedef struct {
 
 static void arrange(Tables *tables, const struct jpeg_compress_struct *frame, int index)
 {
-    double gains[DCTSIZE] = {1}; /* that the transform leaves in each frequency */
-    for (int i = 1; i < DCTSIZE; i++) {
-        gains[i] = G_SQRT2 * cos(i * G_PI / 16);
-    }
     for (int i = 0; i < DCTSIZE2; i++) {
         double step = frame->quant_tbl_ptrs[index]->quantval[i];
-        tables->scales[i] = (float)(1 / (8 * step * gains[i / DCTSIZE] * gains[i % DCTSIZE]));
+        tables->scales[i] = (float)(1 / (DCTSIZE * step * spectrum_gain(i)));
     }
     codes_arrange(&tables->codes, frame->dc_huff_tbl_ptrs[index], frame->ac_huff_tbl_ptrs[index]);
 }

@@ -2,6 +2,7 @@
 import io
 import pathlib
 import struct
+import subprocess
 
 import numpy
 import pytest
@@ -114,29 +115,33 @@ def test_zeros_that_finish_a_scan_early_are_no_padding(tmp_path):
 
 
 @pytest.mark.parametrize("options", [
-    "", "-sample 2x1", "-sample 1x1 -optimize", "-restart 1", "-restart 5B", "-quality 100", "-quality 30"])
-def test_skimming_gives_the_thumbnail_that_libjpeg_does(tmp_path, options):
-    """Padding before the end marker is odd enough to leave the file to libjpeg."""
+    "", "-sample 2x1", "-sample 1x2", "-sample 1x1 -optimize", "-restart 1", "-restart 5B",
+    "-quality 100", "-quality 8"])
+def test_our_decoder_agrees_with_libjpeg_at_every_size(tmp_path, options):
+    """Padding before the end marker is odd enough to leave a file to libjpeg."""
     large = numpy.tile(SCENE, (3, 3, 1))[:585, :871]
     large[100:200] = numpy.random.default_rng(8).integers(0, 256, (100, 871, 1))
     source = cjpeg(options, large)
-    skimmed, decoded = (render(tmp_path, file, {}, {"max": 80, "quality": 100})["outputs"]
+    for side in (870, 340, 170, 80):
+        ours, theirs = (rendered(tmp_path, file, max=side, quality=100)
                         for file in (source, source[:-2] + b"padding " * 4 + END))
-    assert scan_of(Image.open(skimmed[0])) == split(source)[1]
-    ours, theirs = (Image.open(outputs[1]) for outputs in (skimmed, decoded))
-    assert pictures.psnr(ours.convert("L"), theirs.convert("L")) > 55 and pictures.psnr(ours, theirs) > 35
+        assert pictures.psnr(ours.convert("L"), theirs.convert("L")) > 48, side
+        assert pictures.psnr(ours, theirs) > (35 if side == 80 else 44), side
 
 
-def test_skimming_passes_no_scan_that_libjpeg_refuses(tmp_path):
+def test_our_decoder_passes_no_scan_that_libjpeg_refuses(tmp_path):
     chance = numpy.random.default_rng(9)
-    files = {}
-    for number in range(60):
-        source = bytearray(cjpeg("-restart 2") if number % 6 == 0 else PHOTO)
+    files, refused = {}, set()
+    for number, whole in enumerate([PHOTO, cjpeg("-restart 2 -optimize")] * 30):
+        source = bytearray(whole)
         source[-chance.integers(3, 9000)] ^= 1 << chance.integers(8)
         files[str(number)] = bytes(source)
-    skimmed, decoded = ({name: line["reason"] for name, line in lines.items()} for lines in (
-        convert_all(tmp_path, files), convert_all(tmp_path, files, "--thumbnail", 200)))
-    assert skimmed == decoded and {None, "damaged"} <= set(skimmed.values())
+        warning = subprocess.run("djpeg", input=source, capture_output=True).stderr
+        if warning and b"extraneous" not in warning:
+            refused.add(str(number))
+    for words in ([], ["--thumbnail", 200]):
+        lines = convert_all(tmp_path, files, *words)
+        assert refused and {name for name in files if lines[name]["reason"]} == refused
 
 
 def test_a_cut_is_not_mended_by_an_end_marker(tmp_path):

@@ -1,4 +1,6 @@
 """Sizes, prints and limits on bytes."""
+import filecmp
+import io
 import os
 
 import numpy
@@ -6,6 +8,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from support.pictures import psnr, render, rendered
+from support.samples.batch import convert_one
 from support.samples.card import RGB, saved
 from support.scenery import landscape
 
@@ -22,6 +25,25 @@ def test_max_shrinks_and_never_enlarges(tmp_path):
     line = render(tmp_path, PHOTO, {"max": 320}, {"max": 5000}, {"max": 1}, {"max": 320}, {})
     assert sizes(line) == [(320, 213), (1800, 1200), (1, 1), (320, 213), (1800, 1200)]
     assert psnr(Image.open(line["outputs"][0]), SCENE.resize((320, 213), Image.LANCZOS)) > 42
+
+
+@pytest.mark.parametrize("quality, subsampling", [(1, 2), (50, 2), (92, 2), (100, 0)])
+def test_our_encoder_is_as_true_and_as_small_as_libjpegs(tmp_path, quality, subsampling):
+    pixels = numpy.array(SCENE.crop((0, 0, 1283, 811)))
+    pixels[:400, :600] = NOISE
+    pixels[400:480, :600] = numpy.where(NOISE[:80] > 127, 255, 0)
+    pixels[480:488, :600] = numpy.tile([0, 255], 38).repeat(8)[:600, None]
+    ours = rendered(tmp_path, saved(pixels, "BMP"), quality=quality)
+    theirs = saved(pixels, "JPEG", quality=quality, subsampling=subsampling)
+    assert psnr(ours, pixels) > psnr(Image.open(io.BytesIO(theirs)), pixels) - 0.05
+    assert os.path.getsize(ours.filename) < 1.01 * len(theirs) + 2000
+
+
+@pytest.mark.threads
+def test_the_bytes_do_not_depend_on_how_many_cores_help(tmp_path):
+    source = saved(SCENE, "BMP")
+    alone, helped = (convert_one(tmp_path, source, "-j", cores)["outputs"][0] for cores in (1, 5))
+    assert filecmp.cmp(alone, helped, shallow=False)
 
 
 def test_shrinking_does_not_alias(tmp_path):

@@ -1,49 +1,39 @@
-/* A JPEG's Huffman codes, arranged for passing over coefficients rather than for reading them. */
+/* Reads the coefficients of one baseline block, or leaps over them. */
 #pragma once
 
-#include "convert/render/writer.h"
+#include "convert/formats/jpeg/bits.h"
+#include "convert/kernels/kernels.h"
 
-enum { PEEK_BITS = 12, LONGEST_CODE = 16, LEAP_UNKNOWN = DCTSIZE2, LEAP_ENDS_BLOCK = 2 * DCTSIZE2 };
+#include <stdio.h>
 
-typedef struct {
-    uint8_t length; /* 0 where there is no such code */
-    uint8_t symbol; /* a run of zeros in its high half; in its low, how many more bits follow */
-} Code;
+#include <jpeglib.h>
 
-/* As many AC symbols as one peek shows. */
+enum { PEEK_BITS = 11, LEAP_BITS = 12 };
+
+/* What one symbol, or several, pass over. */
 typedef struct {
     uint8_t bits;
-    uint8_t coefficients; /* or LEAP_UNKNOWN; plus LEAP_ENDS_BLOCK */
+    uint8_t coefficients; /* plus a flag where it ends the block */
 } Leap;
 
 typedef struct {
+    Leap leap;      /* no bits where there is no such code */
+    uint8_t length; /* of the code alone, after which comes the level */
+    uint8_t symbol;
+} Code;
+
+typedef struct {
     Code short_codes[1 << PEEK_BITS];
-    Leap leaps[1 << PEEK_BITS];
-    Code codes[256];    /* in order */
-    uint32_t ends[256]; /* of each code's range, among all strings of LONGEST_CODE bits */
-    uint32_t first_long, count;
+    Leap leaps[1 << LEAP_BITS]; /* as many symbols as those bits show */
+    Code long_codes[256];
+    uint32_t long_ends[256]; /* of each one's range, among all strings of 16 bits */
+    uint32_t long_count;
 } Huffman;
 
-/* Start from zeros. False if the table is missing or impossible. */
-bool huffman_arrange(const JHUFF_TBL *table, Huffman *huffman);
+/* False if the table is missing or impossible. Leaps are made only if asked. */
+bool huffman_arrange(const JHUFF_TBL *table, bool leaps, Huffman *huffman);
 
-/* The code at the top of `bits`. */
-static inline Code huffman_code(const Huffman *huffman, uint64_t bits)
-{
-    Code code = huffman->short_codes[bits >> (64 - PEEK_BITS)];
-    for (uint32_t i = huffman->first_long; code.length == 0 && i < huffman->count; i++) {
-        if (bits >> (64 - LONGEST_CODE) < huffman->ends[i]) {
-            code = huffman->codes[i];
-        }
-    }
-    return code;
-}
-
-/* What one AC symbol passes over. */
-static inline Leap huffman_step(Code code)
-{
-    enum { SIXTEEN_ZEROS = 0xf0 };
-    uint8_t extra = code.symbol & 15;
-    bool ends = extra == 0 && code.symbol != SIXTEEN_ZEROS;
-    return (Leap){code.length + extra, ends ? LEAP_ENDS_BLOCK : (code.symbol >> 4) + 1};
-}
+/* These are false where the bits make no sense. */
+bool huffman_add_difference(const Huffman *dc, Bits *bits, int32_t *mean);
+bool huffman_read_levels(const Huffman *ac, Bits *bits, Spectra *spectra, size_t block);
+bool huffman_pass_levels(const Huffman *ac, Bits *bits);

@@ -3,10 +3,8 @@
  * Even where the compressed data is kept, it is decoded at an eighth of its size, to prove it
  * whole.
  */
-#include "convert/colour/cicp.h"
 #include "convert/formats/jpeg/decoder.h"
 #include "convert/formats/reader.h"
-#include "convert/render/canvas.h"
 
 #if JPEG_LIB_VERSION >= 70
 #define DCT_scaled_size DCT_h_scaled_size
@@ -88,12 +86,9 @@ static void put_planes(j_decompress_ptr jpeg, Canvas *canvas)
 {
     /* An even number of rows at a time, even where an eighth of a block is one row. */
     uint32_t together = (uint32_t)(jpeg->max_v_samp_factor * jpeg->min_DCT_scaled_size);
-    Block block = {.width = jpeg->output_width,
-                   .height = MAX(together, 2),
-                   .depth = 8,
-                   .fourth_depth = 8,
-                   .matrix =
-                       jpeg->jpeg_color_space == JCS_CMYK ? MATRIX_INVERTED_INKS : MATRIX_BT601};
+    Block block = decoder_block(jpeg);
+    block.width = jpeg->output_width;
+    block.height = MAX(together, 2);
     JSAMPROW rows[4][MOST_BLOCK_ROWS];
     for (int c = 0; c < jpeg->num_components; c++) {
         const jpeg_component_info *component = &jpeg->comp_info[c];
@@ -129,7 +124,7 @@ static bool read_blocks(Job *job, Page *page, Canvas *canvas)
     if (setjmp(decoder->escape) != 0) {
         return false;
     }
-    if (page->kept != NULL && page->reduction == DCTSIZE && skim_scan(decoder, canvas)) {
+    if (baseline_read(decoder, page->reduction, canvas)) {
         markers_note_extras(decoder);
         return true;
     }
