@@ -1,6 +1,7 @@
-/* A libFuzzer target for the reader that READER names. It decodes each page and writes nothing. */
+/* A libFuzzer target for the reader that READER names. Its outputs are thrown away. */
 #include "convert/formats/reader.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 
 #ifndef READER
@@ -16,13 +17,22 @@ static void reserve_memory(uint64_t bytes)
     (void)bytes;
 }
 
+static int open_output(uint32_t page, uint32_t output, uint32_t width, uint32_t height)
+{
+    (void)page, (void)output, (void)width, (void)height;
+    return open("/dev/null", O_WRONLY | O_CLOEXEC);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const Host host = {.reserve_memory = reserve_memory};
-    static const Recipe recipe = {
+    static const Host host = {.reserve_memory = reserve_memory, .open_output = open_output};
+    /* Decoders take other paths for a small output, so its size varies with the input's. */
+    const Recipe recipe = {
         .limits = {.file_size = 1 << 24, .pixels = 1 << 18, .pages = 8, .memory = 1 << 28},
-        .dpi = 72};
-    static const ConvertRequest request = {
+        .dpi = 72,
+        .output_count = 1,
+        .outputs = {{.quality = 92, .max = 8U << size % 5, .exif = true}}};
+    const ConvertRequest request = {
         .source = -1, .cmyk_profile = -1, .threads = 1, .recipe = &recipe, .host = &host};
 
     /* Ghostscript is not ours to fuzz, and is slow: the readers stop where they would start it. */
