@@ -21,7 +21,6 @@ typedef struct {
     char *real;
 } Place;
 
-/* Like realpath(), but the path, or a link's target, need not exist yet. */
 static char *resolve(const char *path, int *links_left)
 {
     if (g_str_equal(path, "/")) {
@@ -39,6 +38,11 @@ static char *resolve(const char *path, int *links_left)
     return resolve(followed, links_left);
 }
 
+char *layout_real_path(const char *path)
+{
+    return resolve(path, &(int){MOST_SYMLINKS});
+}
+
 static void place_clear(void *place)
 {
     g_free(((Place *)place)->real);
@@ -47,8 +51,7 @@ static void place_clear(void *place)
 static void add_place(GArray *places, Role role, const char *key, const char *path)
 {
     if (path != NULL) {
-        int links_left = MOST_SYMLINKS;
-        Place place = {role, key, path, resolve(path, &links_left)};
+        Place place = {role, key, path, layout_real_path(path)};
         g_array_append_val(places, place);
     }
 }

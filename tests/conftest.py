@@ -1,5 +1,7 @@
 import pytest
 
+from support.watching import Watcher
+
 
 @pytest.fixture(autouse=True)
 def private_environment(tmp_path_factory, monkeypatch):
@@ -8,3 +10,17 @@ def private_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     for name in ("STATE_DIRECTORY", "LANGUAGE", "NOTIFY_SOCKET"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def hot(tmp_path):
+    """Makes Watchers, and sees that each ends cleanly."""
+    watchers = []
+
+    def make(root=tmp_path, **options):
+        watchers.append(Watcher(root, **options))
+        return watchers[-1]
+
+    yield make
+    for watcher in watchers:
+        watcher.close()

@@ -1,7 +1,8 @@
 /* Says that a file or an order has ended: one line in the log, and one of JSON for programs. */
 #pragma once
 
-#include "watcher/report/report.h"
+#include "config/config.h"
+#include "watcher/outcome.h"
 
 #include <json-glib/json-glib.h>
 

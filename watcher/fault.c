@@ -1,6 +1,8 @@
 /* Recording and wording a fault of the machine. */
 #include "watcher/fault.h"
 
+#include "watcher/log.h"
+
 #include <errno.h>
 
 bool fault_set(Fault *fault, const char *where)
@@ -12,15 +14,39 @@ bool fault_set(Fault *fault, const char *where)
     return false;
 }
 
+void fault_copy(Fault *to, const Fault *from)
+{
+    g_free(to->where);
+    *to = (Fault){from->error, g_strdup(from->where)};
+}
+
 void fault_clear(Fault *fault)
 {
     fault->error = 0;
     g_clear_pointer(&fault->where, g_free);
 }
 
+static const char *explain(int error)
+{
+    switch (error) {
+    case ENODEV:
+        return "the share or disk that holds it is not mounted";
+    case EPROTONOSUPPORT:
+        return "it was written by a later version of plainjpg";
+    case EUCLEAN:
+        return "it is damaged";
+    default:
+        return g_strerror(error);
+    }
+}
+
 char *fault_text(const Fault *fault)
 {
-    const char *why = fault->error == ENODEV ? "the share or disk that holds it is not mounted"
-                                             : g_strerror(fault->error);
-    return g_strdup_printf("%s: %s", fault->where, why);
+    return g_strdup_printf("%s: %s", fault->where, explain(fault->error));
+}
+
+void fault_log(const char *what, const Fault *fault)
+{
+    g_autofree char *text = fault_text(fault);
+    log_line("%s: %s", what, text);
 }

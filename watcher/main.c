@@ -15,7 +15,10 @@ static const struct {
     const char *name, *summary;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"watch", "Serve hot folders: convert whatever lands in their inboxes", command_watch},
     {"convert", "Convert files and folders now, leaving them untouched", command_convert},
+    {"check", "Check a config, and show what a file would get", command_check},
+    {"status", "Show what is waiting, working, done and failed", command_status},
     {"init", "Write a starter " CONFIG_FILE_NAME, command_init},
 };
 

@@ -1,4 +1,4 @@
-/* The life of an Outcome. */
+/* The life of an Outcome, and of a ClosedOrder. */
 #include "watcher/outcome.h"
 
 static void clear_published(void *published)
@@ -29,4 +29,11 @@ void outcome_add_output(Outcome *outcome, const char *path, uint32_t width, uint
 {
     Published published = {g_utf8_make_valid(path, -1), width, height};
     g_array_append_val(outcome->outputs, published);
+}
+
+void closed_order_free(ClosedOrder *order)
+{
+    g_free(order->name);
+    g_free(order->sheet);
+    g_free(order);
 }

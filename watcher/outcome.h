@@ -1,4 +1,4 @@
-/* How one file ended: what the log, the JSON line, a reason file and the reports all tell. */
+/* How a file or an order ended: what the log, the JSON line, reason files and reports all tell. */
 #pragma once
 
 #include "convert/verdict.h"
@@ -26,3 +26,13 @@ void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 
 void outcome_add_output(Outcome *outcome, const char *path, uint32_t width, uint32_t height);
+
+typedef struct {
+    char *name;  /* as in the outbox: "DCIM (2)" */
+    char *sheet; /* its contact sheet's file name, beside index.html; or NULL */
+    uint64_t converted, quarantined;
+    int64_t closed; /* Unix time, in microseconds */
+} ClosedOrder;
+
+void closed_order_free(ClosedOrder *order);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClosedOrder, closed_order_free)

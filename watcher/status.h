@@ -13,8 +13,12 @@ typedef enum {
     WAIT_INCOMPLETE, /* empty or cut short so far */
     WAIT_TURN,       /* ready, behind others */
     WAIT_FAULT,      /* the machine cannot take it now */
+    WAIT_LINGER,     /* refused, unless its writer comes back to it */
     WAIT_COUNT,
 } WaitReason;
+
+const char *wait_reason_name(WaitReason why);
+WaitReason wait_reason_named(const char *name);
 
 typedef struct {
     char *name; /* its path in the inbox, as UTF-8 */
@@ -28,3 +32,10 @@ typedef struct {
     Fault fault;
     GArray *waiting_files; /* of WaitingFile: at most a few dozen of `waiting` */
 } FolderStatus;
+
+FolderStatus *folder_status_new(const char *inbox);
+FolderStatus *folder_status_copy(const FolderStatus *status);
+void folder_status_free(FolderStatus *status);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderStatus, folder_status_free)
+
+void folder_status_add_file(FolderStatus *status, const char *name, WaitReason why, int64_t since);

@@ -94,8 +94,7 @@ static void fail_by_fault(Batch *batch, const Item *item, const Fault *fault)
 static GArray *outputs_in_folders(const GArray *outputs, const char *member)
 {
     GArray *inner = config_outputs_new();
-    g_auto(NameParts) name = name_split(member);
-    g_autofree char *stem = path_join(name.dir, name.stem);
+    g_autofree char *stem = name_without_extension(member);
     for (guint i = 0; i < outputs->len; i++) {
         Output output = g_array_index(outputs, Output, i);
         const char *extension = strrchr(output.name, '.');
@@ -112,8 +111,7 @@ static Item *member_item(const Item *zip, const Member *member)
     g_autofree char *clean = name_clean(member->path);
     Item *item;
     if (zip->name != NULL) {
-        g_auto(NameParts) parts = name_split(zip->name);
-        g_autofree char *folder = path_join(parts.dir, parts.stem);
+        g_autofree char *folder = name_without_extension(zip->name);
         item = item_new(source, path_join(folder, clean), &zip->treatment);
     } else {
         g_autoptr(GArray) outputs = outputs_in_folders(zip->treatment.outputs, clean);

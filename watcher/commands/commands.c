@@ -4,6 +4,7 @@
 #include "watcher/log.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -45,20 +46,6 @@ void config_source_clear(ConfigSource *source)
     g_free(source->directory);
 }
 
-bool config_source_choose(ConfigSource *source, GStrv operands)
-{
-    if (g_strv_length(operands) + (source->file != NULL) != 1) {
-        usage_error("give one folder, or -c and a config file");
-        return false;
-    }
-    source->directory = g_strdup(operands[0]);
-    if (source->directory != NULL && g_file_test(source->directory, G_FILE_TEST_IS_REGULAR)) {
-        usage_error("%s is a file; if it is a config, put -c before it", source->directory);
-        return false;
-    }
-    return true;
-}
-
 Config *config_source_load(const ConfigSource *source)
 {
     g_autoptr(GError) error = NULL;
@@ -68,6 +55,34 @@ Config *config_source_load(const ConfigSource *source)
         log_line("%s", error->message);
     }
     return config;
+}
+
+Config *config_source_open(ConfigSource *source, GStrv operands)
+{
+    if (operands == NULL) {
+        return NULL;
+    }
+    if (g_strv_length(operands) + (source->file != NULL) + (source->directory != NULL) != 1) {
+        usage_error("give one folder, or -c and a config file");
+        return NULL;
+    }
+    source->directory = source->directory ?: g_strdup(operands[0]);
+    if (source->directory != NULL && g_file_test(source->directory, G_FILE_TEST_IS_REGULAR)) {
+        usage_error("%s is a file; if it is a config, put -c before it", source->directory);
+        return NULL;
+    }
+    return config_source_load(source);
+}
+
+void print_escaped(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = log_escape(text);
+    puts(line);
+    fflush(stdout);
 }
 
 int take_signals(void)

@@ -34,11 +34,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConfigSource, config_source_clear)
         "config", 'c', 0, G_OPTION_ARG_FILENAME, &(source).file, "The YAML config", "FILE"         \
     }
 
-/* For "DIR | -c FILE". False, having said what is wrong. */
-bool config_source_choose(ConfigSource *source, GStrv operands);
-
 /* NULL, having said what is wrong. */
 Config *config_source_load(const ConfigSource *source);
+
+/* The same for "DIR | -c FILE", given the operands; which may be NULL, for bad options. */
+Config *config_source_open(ConfigSource *source, GStrv operands);
+
+/* One line on stdout, whatever a file's name holds. */
+G_GNUC_PRINTF(1, 2) void print_escaped(const char *format, ...);
 
 /* Blocks SIGINT, SIGTERM and SIGHUP for every thread to come, and returns a signalfd for them. */
 int take_signals(void);

@@ -133,8 +133,7 @@ static int convert_all(const Options *options, Config *config, JobList *list)
     AUTO_CLOSE int signals = take_signals();
     g_autoptr(Workspace) workspace = workspace_new(NULL, &fault);
     if (workspace == NULL) {
-        g_autofree char *why = fault_text(&fault);
-        log_line("no scratch space in %s", why);
+        fault_log("no scratch space", &fault);
         return EXIT_REFUSED;
     }
     g_autoptr(Pool) pool = pool_new(workspace, config->workers, 1);

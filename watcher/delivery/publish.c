@@ -89,12 +89,9 @@ static bool prepare(Shelves *shelves, Placement *placement, Fault *fault)
 {
     Staging *staging = placement->staging;
     Shelf *shelf = shelf_for(shelves, staging->root, placement->target, fault);
-    if (shelf == NULL) {
-        return false;
-    }
     /* Found out now, so that a job publishes all of its outputs or none. */
-    if (faccessat(shelf->fd, ".", W_OK | X_OK, AT_EACCESS) != 0) {
-        return fault_set(fault, shelf->full_path);
+    if (shelf == NULL || !shelf_is_writable(shelf, fault)) {
+        return false;
     }
     AUTO_CLOSE int fd = open_file_beneath(staging->fd, placement->staged);
     if (fd < 0) {
@@ -130,9 +127,7 @@ GArray *publish_plan(Shelves *shelves, Task *task, const char *name, Fault *faul
     }
     g_array_sort(files, by_page_then_output);
 
-    char date[sizeof "2027-01-31"];
-    time_t now = time(NULL);
-    strftime(date, sizeof date, "%F", localtime_r(&now, &(struct tm){0}));
+    g_autofree char *date = name_today();
     Naming naming = {shelves, task, name, date, files};
     uint32_t copy = name_free_copy(copy_is_taken, &naming);
 

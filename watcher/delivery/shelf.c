@@ -3,6 +3,7 @@
 
 #include "watcher/files/access.h"
 #include "watcher/files/beneath.h"
+#include "watcher/files/move.h"
 #include "watcher/files/names.h"
 
 #include <errno.h>
@@ -160,8 +161,7 @@ bool shelves_sync(Shelves *shelves, Fault *fault)
     GHashTableIter each;
     g_hash_table_iter_init(&each, shelves->open);
     for (Shelf *shelf; g_hash_table_iter_next(&each, NULL, (void **)&shelf);) {
-        /* EINVAL: some network filesystems have no sync for folders, and need none. */
-        if (shelf->needs_sync && fsync(shelf->fd) != 0 && errno != EINVAL) {
+        if (shelf->needs_sync && !sync_directory(shelf->fd)) {
             return fault_set(fault, shelf->full_path);
         }
         shelf->needs_sync = false;
@@ -175,6 +175,11 @@ void shelves_close(Shelves *shelves)
     if (g_hash_table_size(shelves->indexes) > MOST_INDEXES) {
         g_hash_table_remove_all(shelves->indexes);
     }
+}
+
+bool shelf_is_writable(const Shelf *shelf, Fault *fault)
+{
+    return directory_is_writable(shelf->fd) || fault_set(fault, shelf->full_path);
 }
 
 bool shelf_is_taken(Shelf *shelf, const char *name)

@@ -38,6 +38,8 @@ bool shelves_sync(Shelves *shelves, Fault *fault);
 /* Ends the batch. */
 void shelves_close(Shelves *shelves);
 
+bool shelf_is_writable(const Shelf *shelf, Fault *fault);
+
 /* Without regard to case. */
 bool shelf_is_taken(Shelf *shelf, const char *name);
 

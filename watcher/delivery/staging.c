@@ -2,6 +2,8 @@
 #include "watcher/delivery/staging.h"
 
 #include "watcher/files/beneath.h"
+#include "watcher/files/junk.h"
+#include "watcher/files/move.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +21,7 @@ struct Stagings {
 Stagings *stagings_new(Shelves *shelves, const char *owner)
 {
     Stagings *stagings = g_new(Stagings, 1);
-    *stagings = (Stagings){shelves, g_strdup_printf(".plainjpg-%s-", owner), g_ptr_array_new()};
+    *stagings = (Stagings){shelves, g_strdup_printf(OWN_PREFIX "%s-", owner), g_ptr_array_new()};
     return stagings;
 }
 
@@ -100,7 +102,7 @@ bool stagings_sync(Stagings *stagings, Fault *fault)
 {
     for (guint i = 0; i < stagings->live->len; i++) {
         Staging *staging = stagings->live->pdata[i];
-        if (staging->needs_sync && fsync(staging->fd) != 0 && errno != EINVAL) {
+        if (staging->needs_sync && !sync_directory(staging->fd)) {
             return fault_set(fault, staging->root);
         }
         staging->needs_sync = false;
@@ -143,7 +145,7 @@ void staging_unref(Staging *staging)
     if (--staging->users > 0) {
         return;
     }
-    if (!holds_outputs(staging)) {
+    if (!staging->must_stay && !holds_outputs(staging)) {
         unlinkat(staging->fd, MARKER, 0);
         g_autofree char *path = path_join(staging->root, staging->name);
         rmdir(path);

@@ -15,6 +15,7 @@ typedef struct {
     char *name;
     unsigned users;
     bool needs_sync;
+    bool must_stay; /* for the next run to read */
     Stagings *all;
 } Staging;
 

@@ -85,6 +85,11 @@ bool name_exists(int directory, const char *name)
     return fstatat(directory, name, &(struct stat){0}, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
+bool directory_is_writable(int directory)
+{
+    return faccessat(directory, ".", W_OK | X_OK, AT_EACCESS) == 0;
+}
+
 DIR *list_directory(int directory)
 {
     int fd = open_directory_beneath(directory, "");

@@ -34,6 +34,8 @@ int create_file(int directory, const char *name);
 
 bool name_exists(int directory, const char *name);
 
+bool directory_is_writable(int directory);
+
 DIR *list_directory(int directory);
 
 /* The next entry but "." and "..", its d_type always known. At the end errno is 0. */

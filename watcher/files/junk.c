@@ -49,15 +49,17 @@ bool junk_is_litter(const char *name)
     return matches_any(litter, name);
 }
 
-bool junk_is_ignored(const char *path)
+bool junk_is_ignored(const FolderConfig *folder, const char *path)
 {
-    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    /* Decoded first: the second byte of a CP932 character may be "~". */
+    g_autofree char *decoded = name_decode(path, folder->filename_encoding);
+    g_auto(GStrv) names = g_strsplit(decoded, "/", -1);
     for (char **name = names; *name != NULL; name++) {
         if (junk_is_litter(*name) || matches_any(not_for_us, *name)) {
             return true;
         }
     }
-    return false;
+    return config_ignores(folder, decoded);
 }
 
 bool sidecar_named(const char *path)

@@ -1,17 +1,24 @@
 /* Names that are not a customer's picture: litter, unfinished transfers and sidecars. */
 #pragma once
 
-#include <glib.h>
+#include "config/config.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 #define REASON_SUFFIX ".reason.txt"
 
+/* How each of our own hidden names starts. */
+#define OWN_PREFIX ".plainjpg-"
+
 /* What Explorer, Finder or a NAS leaves behind. It may be deleted with its emptied folder. */
 bool junk_is_litter(const char *name);
 
-/* Whether any part of the path is litter, hidden or a temporary name. These are left alone. */
-bool junk_is_ignored(const char *path);
+/*
+ * Whether any part of a path is litter, hidden or a temporary name, or the folder's `ignore`
+ * matches it. These are left alone.
+ */
+bool junk_is_ignored(const FolderConfig *folder, const char *path);
 
 /* Whether it is named like a file that only accompanies a picture. */
 bool sidecar_named(const char *path);

@@ -16,6 +16,12 @@ bool rename_strictly(int from_directory, const char *from, int to_directory, con
     return renameat2(from_directory, from, to_directory, to, RENAME_NOREPLACE) == 0;
 }
 
+bool sync_directory(int directory)
+{
+    /* EINVAL: some network filesystems have no sync for folders, and need none. */
+    return fsync(directory) == 0 || errno == EINVAL;
+}
+
 static bool discard(int directory, const char *draft)
 {
     int error = errno;
@@ -53,7 +59,8 @@ bool move_own_file(int from_directory, const char *from, int to_directory, const
         return true;
     }
     AUTO_CLOSE int source = errno == EXDEV ? open_file_beneath(from_directory, from) : -1;
-    if (source < 0 || !copy_into_place(source, to_directory, from, to)) {
+    if (source < 0 || !copy_into_place(source, to_directory, from, to) ||
+        !sync_directory(to_directory)) {
         return false;
     }
     discard(from_directory, from);
@@ -70,7 +77,13 @@ static int create_draft(int directory, const char *draft)
     return fd;
 }
 
-bool copy_into_place(int source, int directory, const char *draft, const char *name)
+static bool close_draft(int *fd, int directory, const char *draft, bool durably)
+{
+    return ((!durably || fsync(*fd) == 0) && close(g_steal_fd(fd)) == 0) ||
+           discard(directory, draft);
+}
+
+bool copy_draft(int source, int directory, const char *draft, bool durably)
 {
     AUTO_CLOSE int copy = create_draft(directory, draft);
     struct stat status;
@@ -86,9 +99,13 @@ bool copy_into_place(int source, int directory, const char *draft, const char *n
         return discard(directory, draft);
     }
     futimens(copy, (struct timespec[]){status.st_atim, status.st_mtim});
-    return (fsync(copy) == 0 && close(g_steal_fd(&copy)) == 0 &&
-            rename_anywhere(directory, draft, directory, name)) ||
-           discard(directory, draft);
+    return close_draft(&copy, directory, draft, durably);
+}
+
+bool copy_into_place(int source, int directory, const char *draft, const char *name)
+{
+    return copy_draft(source, directory, draft, true) &&
+           (rename_anywhere(directory, draft, directory, name) || discard(directory, draft));
 }
 
 bool write_draft(int directory, const char *draft, const void *data, size_t size, bool durably)
@@ -104,6 +121,5 @@ bool write_draft(int directory, const char *draft, const void *data, size_t size
         }
         done += (size_t)count;
     }
-    return ((!durably || fsync(fd) == 0) && close(g_steal_fd(&fd)) == 0) ||
-           discard(directory, draft);
+    return close_draft(&fd, directory, draft, durably);
 }

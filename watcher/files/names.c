@@ -114,6 +114,18 @@ void name_parts_clear(NameParts *parts)
     g_free(parts->ext);
 }
 
+char *name_without_extension(const char *path)
+{
+    g_auto(NameParts) parts = name_split(path);
+    return path_join(parts.dir, parts.stem);
+}
+
+char *name_today(void)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    return g_date_time_format(now, "%F");
+}
+
 char *name_expand(const char *template, NameFields fields, size_t spare)
 {
     g_autofree char *stem = g_strdup(fields.stem);

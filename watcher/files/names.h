@@ -21,6 +21,11 @@ NameParts name_split(const char *path);
 void name_parts_clear(NameParts *parts);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NameParts, name_parts_clear)
 
+char *name_without_extension(const char *path);
+
+/* For {date}. */
+char *name_today(void);
+
 /* template_expand(), with the stem shortened until the name fits with `spare` bytes to spare. */
 char *name_expand(const char *template, NameFields fields, size_t spare);
 

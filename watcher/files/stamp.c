@@ -36,9 +36,14 @@ bool stamp_same_file(const Stamp *a, const Stamp *b)
     return a->inode == b->inode && a->born == b->born;
 }
 
+bool stamp_alike(const Stamp *a, const Stamp *b)
+{
+    return a->born == b->born && a->size == b->size && a->modified == b->modified;
+}
+
 bool stamp_untouched(const Stamp *a, const Stamp *b)
 {
-    return stamp_same_file(a, b) && a->size == b->size && a->modified == b->modified;
+    return a->inode == b->inode && stamp_alike(a, b);
 }
 
 bool stamp_equal(const Stamp *a, const Stamp *b)

@@ -23,6 +23,9 @@ bool stamp_same_file(const Stamp *a, const Stamp *b);
 /* The same file and not written to, though it may have been renamed. */
 bool stamp_untouched(const Stamp *a, const Stamp *b);
 
+/* The same, but blind to the inode number, which a remote mount may make up afresh. */
+bool stamp_alike(const Stamp *a, const Stamp *b);
+
 /* Whether anyone on this machine has it open for writing. Needs its owner or CAP_LEASE. */
 Writer probe_writer(int fd);
 

@@ -5,13 +5,6 @@
 #include "watcher/outcome.h"
 #include "watcher/status.h"
 
-typedef struct {
-    char *name;  /* as in the outbox: "DCIM (2)" */
-    char *sheet; /* its contact sheet's file name, beside index.html */
-    uint64_t converted, quarantined;
-    int64_t closed; /* Unix time, in microseconds */
-} ClosedOrder;
-
 /* Each list is newest first, and of bounded length. */
 typedef struct {
     Language language;

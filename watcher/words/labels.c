@@ -15,7 +15,7 @@ const char *words_waiting(Language language, WaitReason why)
     static const Label labels[] = {
         [WAIT_WRITER] = LABEL_WAIT_WRITER,         [WAIT_QUIET] = LABEL_WAIT_QUIET,
         [WAIT_INCOMPLETE] = LABEL_WAIT_INCOMPLETE, [WAIT_TURN] = LABEL_WAIT_TURN,
-        [WAIT_FAULT] = LABEL_WAIT_FAULT,
+        [WAIT_FAULT] = LABEL_WAIT_FAULT,           [WAIT_LINGER] = LABEL_WAIT_LINGER,
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(labels) == WAIT_COUNT);
     return words_label(language, labels[why]);

@@ -50,6 +50,8 @@
       "データの続きが届くのを待っています")                                                        \
     X(WAIT_TURN, "Waiting its turn", "順番待ちです")                                               \
     X(WAIT_FAULT, "Waiting for the fault to be put right", "問題が解消するのを待っています")       \
+    X(WAIT_LINGER, "Cannot be converted; about to go to quarantine",                               \
+      "変換できませんでした。まもなく受付フォルダーから移します")                                  \
     X(FAULT_FULL, "The disk is full. Free some space.",                                            \
       "ディスクがいっぱいです。空き容量を増やしてください。")                                      \
     X(FAULT_DENIED, "plainjpg is not allowed to use this place. Tell your administrator.",         \

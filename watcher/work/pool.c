@@ -3,12 +3,12 @@
 
 #include "watcher/converter/protocol.h"
 #include "watcher/files/beneath.h"
+#include "watcher/lock.h"
 #include "watcher/work/machine.h"
 #include "watcher/work/session.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <sys/stat.h>
 
 struct Pool {
@@ -148,10 +148,7 @@ static void grow(Pool *pool, uint32_t workers, uint32_t capacity, bool may_fork)
     queue_resize(pool->queue, capacity, pool->active);
     for (guint i = first_new; i < pool->workers->len; i++) {
         Worker *worker = pool->workers->pdata[i];
-        int error = pthread_create(&worker->thread, NULL, work, worker);
-        if (error != 0) {
-            g_error("cannot start a worker: %s", g_strerror(error));
-        }
+        worker->thread = thread_start(work, worker);
     }
 }
 
