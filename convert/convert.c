@@ -25,7 +25,8 @@ static bool convert_source(Job *job, Source *source)
         job_name_format(job, reader->format);
     }
     job->verdict->traits |= reader->traits;
-    if (recipe->output_count == 0 || (job->verdict->traits & recipe->postpone) != 0) {
+    bool is_postponed = (job->verdict->traits & recipe->postpone) != 0;
+    if (is_postponed || (recipe->output_count == 0 && !reader->only_refuses)) {
         return true;
     }
     return (embedded_check_opening(job, source) && reader->read(job, source)) ||

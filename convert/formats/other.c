@@ -140,4 +140,4 @@ static bool read_other(Job *job, Source *source)
 }
 
 const Reader other_reader = {
-    .format = "", .stands_alone = true, .sniff = sniff, .read = read_other};
+    .format = "", .stands_alone = true, .only_refuses = true, .sniff = sniff, .read = read_other};

@@ -8,6 +8,7 @@ typedef struct {
     const char *format; /* "JPEG": the same in every language */
     uint32_t traits;
     bool stands_alone; /* not plain pixels, so never taken from inside another file */
+    bool only_refuses; /* it knows what is no picture, so as to give the right advice */
     /* Tells by content, quickly. It may read past the head, and may call job_name_format(). */
     bool (*sniff)(Job *job, Source *source);
     /* Calls page_render() for each page, or refuses. */

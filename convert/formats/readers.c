@@ -46,11 +46,14 @@ const Reader *reader_for(Job *job, Source *source)
 
 bool convert_decoder_status(size_t row, DecoderStatus *status)
 {
-    if (row >= G_N_ELEMENTS(readers)) {
-        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        const Reader *reader = readers[i];
+        if (!reader->only_refuses && row-- == 0) {
+            status->formats = reader->format;
+            status->missing_package =
+                reader->missing_package != NULL ? reader->missing_package() : NULL;
+            return true;
+        }
     }
-    const Reader *reader = readers[row];
-    status->formats = reader->format;
-    status->missing_package = reader->missing_package != NULL ? reader->missing_package() : NULL;
-    return true;
+    return false;
 }

@@ -270,6 +270,7 @@ const Reader zip_reader = {.format = "Zip",
                            .read = read_zip};
 
 const Reader zipped_document_reader = {.format = "Office document",
+                                       .only_refuses = true,
                                        .stands_alone = true,
                                        .sniff = sniff_document,
                                        .read = read_document};
