@@ -6,6 +6,7 @@
 # make test-fresh  tries `make run`, `make test` and the package in a minimal Debian 12 (as root)
 # make fuzz        fuzzes each of our own parsers for five minutes
 # make bench       times it beside libvips and others (PHOTOS=DIR gives it real photos)
+# make screenshot  draws docs/status-page.png from a real run
 # make lint        runs the linters; `make format` mends the layout
 # make install     installs under PREFIX, in DESTDIR; `make uninstall` undoes it
 # make deb         builds build/plainjpg_VERSION_ARCH.deb
@@ -45,7 +46,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 LINK = $(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS)
 
-.PHONY: all libraries run unit-tests test test-asan test-tsan test-fresh lint format \
+.PHONY: all libraries run unit-tests test test-asan test-tsan test-fresh screenshot lint format \
 	install uninstall deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -97,6 +98,9 @@ test-tsan:
 test-fresh: deb
 	@$(NEED) install trial
 	tests/fresh-debian.sh $(BUILD)/plainjpg_$(VERSION)_*.deb
+
+screenshot: all
+	PLAINJPG_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m support.shop_day docs/status-page.png
 
 C_FILES = $(sort $(shell find watcher convert config tests -name '*.[ch]'))
 SHELL_FILES = $(shell grep -rlE '^#!/bin/(ba)?sh' .ci examples tests)

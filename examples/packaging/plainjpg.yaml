@@ -3,6 +3,7 @@
 # The service may write under /srv, /mnt and /media.
 
 # language: ja    # for reason files and reports; by default from the system's locale
+state: /var/lib/plainjpg    # said here so that `sudo plainjpg status` finds it too
 reports: /srv/plainjpg/reports
 
 folders:

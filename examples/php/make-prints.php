@@ -2,21 +2,20 @@
 <?php
 // Makes the prints of an order list, and reports each picture as it ends.
 //
-//   make-prints.php ORDER.csv FOLDER      each row of ORDER.csv is: path,print size
+//   make-prints.php ORDER.csv FOLDER      each row, in UTF-8: path,print size (L if empty)
 
 declare(strict_types=1);
 
 /** @return Generator<array<string, mixed>> one job for each row */
 function read_order(string $csv, string $folder): Generator
 {
-    $rows = new SplFileObject($csv);
-    $rows->setFlags(SplFileObject::READ_CSV | SplFileObject::READ_AHEAD
-        | SplFileObject::SKIP_EMPTY | SplFileObject::DROP_NEW_LINE);
+    // Excel starts a UTF-8 file with a byte order mark.
+    $text = preg_replace('/^\xEF\xBB\xBF/', '', file_get_contents($csv));
     $number = 0;
-    foreach ($rows as $row) {
-        [$source, $size] = $row + [1 => 'L'];
+    foreach (preg_split('/[\r\n]+/', $text, flags: PREG_SPLIT_NO_EMPTY) as $row) {
+        [$source, $size] = str_getcsv($row, escape: '') + [1 => ''];
         $name = sprintf('%s/%03d.jpg', $folder, ++$number);
-        yield ['source' => $source, 'outputs' => [['name' => $name, 'print' => $size]]];
+        yield ['source' => $source, 'outputs' => [['name' => $name, 'print' => $size ?: 'L']]];
     }
 }
 
@@ -43,15 +42,17 @@ function convert(iterable $jobs, callable $on_result): int
     return proc_close($process);
 }
 
-if ($argc !== 3) {
+if ($argc !== 3 || !is_readable($argv[1])) {
     fwrite(STDERR, "usage: make-prints.php ORDER.csv FOLDER\n");
     exit(2);
 }
 
 exit(convert(read_order($argv[1], $argv[2]), function (array $result): void {
-    echo $result['status'] === 'converted'
-        ? "ready    {$result['source']} -> " . implode(', ', $result['outputs']) . "\n"
-        : "refused  {$result['source']} ({$result['reason']})\n";
+    echo match ($result['status']) {
+        'converted' => "ready    {$result['source']} -> " . implode(', ', $result['outputs']),
+        'quarantined' => "refused  {$result['source']} ({$result['reason']})",
+        'failed' => "failed   {$result['source']} ({$result['detail']})",
+    }, "\n";
     foreach ($result['notes'] as $note) {
         echo "         $note\n";
     }

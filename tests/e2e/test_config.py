@@ -132,7 +132,7 @@ def example_id(path):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=example_id)
 def test_examples_mean_the_same_however_they_are_saved(tmp_path, example):
-    text = example.read_text().replace("/srv/", "srv/").replace("./log-scan.sh", "cat")
+    text = example.read_text().replace(": /", ": ").replace("./log-scan.sh", "cat")
     wanted = check(tmp_path, text, PICTURE)
     assert wanted.returncode == 0, wanted.stderr
     for name, save in HARMLESS.items():

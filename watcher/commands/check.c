@@ -63,18 +63,28 @@ static bool check_folders(const Config *config)
     return is_good;
 }
 
-static void list_formats(void)
+static void describe_machine(void)
 {
+    enum { WIDTH = 78 };
     print_escaped("Formats:");
+    g_autoptr(GString) line = g_string_new(" ");
     DecoderStatus status;
     for (size_t row = 0; convert_decoder_status(row, &status); row++) {
-        if (status.missing_package == NULL) {
-            print_escaped("  %-11s %s", "yes", status.formats);
-        } else {
-            print_escaped("  %-11s %s: install the package %s", "NO", status.formats,
+        if (status.missing_package != NULL) {
+            print_escaped("  CANNOT READ %s: install the package %s", status.formats,
                           status.missing_package);
+        } else {
+            if (line->len + strlen(status.formats) > WIDTH) {
+                print_escaped("%s", line->str);
+                g_string_assign(line, " ");
+            }
+            g_string_append_printf(line, " %s,", status.formats);
         }
     }
+    print_escaped("%.*s", (int)line->len - 1, line->str);
+    g_autofree char *confinement = confine_description();
+    print_escaped("Safety:");
+    print_escaped("  %s", confinement);
 }
 
 int command_check(int argc, char **argv)
@@ -82,17 +92,21 @@ int command_check(int argc, char **argv)
     g_auto(ConfigSource) source = {0};
     const GOptionEntry options[] = {CONFIG_OPTION(source), {0}};
     const Synopsis synopsis = {
-        "-c FILE [PATH...]",
-        "Checks a config, its folders, and which formats this machine can read. It changes "
-        "nothing.\n"
-        "For each PATH, says what it is, and which rule and outputs it would get.",
+        "[-c FILE [PATH...]]",
+        "Checks which formats this machine can read, and a config and its folders.\n"
+        "For each PATH, says what it is, and which rule and outputs it would get. Nothing is "
+        "changed.",
     };
     g_auto(GStrv) paths = parse_options(argc, argv, synopsis, options);
     if (paths == NULL) {
         return EXIT_USAGE;
     }
+    if (source.file == NULL && paths[0] != NULL) {
+        return usage_error("put -c before the config file");
+    }
     if (source.file == NULL) {
-        return usage_error("give -c and a config file");
+        describe_machine();
+        return EXIT_DONE;
     }
     g_autoptr(Config) config = config_source_load(&source);
     if (config == NULL) {
@@ -100,9 +114,7 @@ int command_check(int argc, char **argv)
     }
     print_escaped("%s is a valid config.", source.file);
     bool is_good = check_folders(config);
-    list_formats();
-    g_autofree char *confinement = confine_description();
-    print_escaped("%s", confinement);
+    describe_machine();
     is_good &= paths[0] == NULL || preview(config, paths);
     return is_good ? EXIT_DONE : EXIT_REFUSED;
 }

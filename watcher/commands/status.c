@@ -51,6 +51,10 @@ static void print_text(const FolderStatus *status, bool is_served, Language lang
         const WaitingFile *file = &g_array_index(status->waiting_files, WaitingFile, i);
         print_escaped("  %s: %s", file->name, words_waiting(language, file->why));
     }
+    if (is_served && status->waiting > status->waiting_files->len) {
+        print_escaped("  %s: %" PRIu64, words_label(language, LABEL_MORE_WAITING),
+                      status->waiting - status->waiting_files->len);
+    }
 }
 
 static JsonObject *as_json(const FolderStatus *status, bool is_served)

@@ -42,12 +42,12 @@ GString *report_contact_sheet(Language language, const ClosedOrder *order, const
     g_autoptr(GPtrArray) refusals = select_sorted(files, true);
     g_autoptr(GPtrArray) pictures = select_sorted(files, false);
 
-    Html html = html_begin(language, title, 0);
+    Html html = html_begin(language, title, true);
     add_summary(&html, order);
     html_add_refusals(&html, refusals);
     if (pictures->len > 0) {
         html_add(&html, "<h2>%s</h2>\n", html_label(&html, LABEL_PICTURES));
-        html_add_pictures(&html, pictures, true);
+        html_add_pictures(&html, pictures);
     }
     return html_end(&html);
 }

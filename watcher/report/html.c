@@ -1,7 +1,9 @@
 /* Escaping, and the frame of a page. */
 #include "watcher/report/html.h"
 
-/* Tables and inline blocks only: Windows 7 may have nothing newer than Internet Explorer 8. */
+enum { REFRESH_SECONDS = 10 };
+
+/* Tables and inline blocks must suffice: Windows 7 may have only Internet Explorer 8. */
 static const char STYLE[] =
     "body{margin:0;background:#f4f3ef;color:#23272e;font-size:15px;line-height:1.5;\n"
     " font-family:'Segoe UI',Meiryo,'Hiragino Sans',\n"
@@ -42,6 +44,7 @@ static const char STYLE[] =
     ".card .minor{font-size:12px}\n"
     ".note{margin-top:4px;padding:3px 6px;background:#f1f0eb;font-size:12px;line-height:1.4}\n"
     ".caution{background:#fcf0d2;color:#674806}\n"
+    "@media screen{.cards{display:flex;flex-wrap:wrap}}\n"
     "@page{margin:12mm}\n"
     "@media print{\n"
     " body{background:#fff;font-size:12px}\n"
@@ -90,17 +93,17 @@ void html_add_address(Html *html, const char *path)
     html_add(html, "%s", address);
 }
 
-Html html_begin(Language language, const char *title, unsigned refresh_seconds)
+Html html_begin(Language language, const char *title, bool is_sheet)
 {
-    Html html = {g_string_new(NULL), language};
+    Html html = {g_string_new(NULL), language, is_sheet};
     html_add(&html,
              "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta http-equiv=\"X-UA-Compatible\" content=\"IE=edge\">\n"
              "<meta http-equiv=\"Content-Security-Policy\" content=\"script-src 'none'\">\n"
              "<meta name=\"viewport\" content=\"width=device-width\">\n",
              html_label(&html, LABEL_LANGUAGE_TAG));
-    if (refresh_seconds > 0) {
-        html_add(&html, "<meta http-equiv=\"refresh\" content=\"%u\">\n", refresh_seconds);
+    if (!is_sheet) {
+        html_add(&html, "<meta http-equiv=\"refresh\" content=\"%d\">\n", REFRESH_SECONDS);
     }
     html_add(&html, "<title>");
     html_add_name(&html, title);

@@ -6,6 +6,7 @@
 typedef struct {
     GString *text;
     Language language;
+    bool is_sheet; /* a contact sheet; else the status page */
 } Html;
 
 /* The format is markup; each argument is escaped. */
@@ -20,12 +21,12 @@ void html_add_name(Html *html, const char *name);
 /* A relative path, as the value of an href or src. */
 void html_add_address(Html *html, const char *path);
 
-/* Up to the start of the page's own content. It never refreshes if `refresh_seconds` is 0. */
-Html html_begin(Language language, const char *title, unsigned refresh_seconds);
+/* Up to the start of the page's own content. */
+Html html_begin(Language language, const char *title, bool is_sheet);
 GString *html_end(Html *html);
 
 /* Each takes Outcomes. */
-void html_add_pictures(Html *html, const GPtrArray *pictures, bool numbered);
+void html_add_pictures(Html *html, const GPtrArray *pictures);
 void html_add_refusals(Html *html, const GPtrArray *refusals);
 
 /* A table cell. An alarming count stands out unless it is zero. */

@@ -12,6 +12,10 @@ static const uint32_t CAUTIONS = 1U << NOTE_PRINT_LOW_DPI | 1U << NOTE_PRINT_CRO
 /* The folder in small type, then the file's own name, after its number unless that is 0. */
 static void add_path(Html *html, const char *path, guint number)
 {
+    const char *end_of_order = strchr(path, '/');
+    if (html->is_sheet && end_of_order != NULL) {
+        path = end_of_order + 1; /* the sheet's title names it */
+    }
     const char *slash = strrchr(path, '/');
     if (slash != NULL) {
         g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
@@ -69,11 +73,11 @@ static void add_card(Html *html, const Outcome *outcome, guint number)
     html_add(html, "</div>\n");
 }
 
-void html_add_pictures(Html *html, const GPtrArray *pictures, bool numbered)
+void html_add_pictures(Html *html, const GPtrArray *pictures)
 {
     html_add(html, "<div class=\"cards\">\n");
     for (guint i = 0; i < pictures->len; i++) {
-        add_card(html, pictures->pdata[i], numbered ? i + 1 : 0);
+        add_card(html, pictures->pdata[i], html->is_sheet ? i + 1 : 0);
     }
     html_add(html, "</div>\n");
 }

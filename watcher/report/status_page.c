@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-enum { REFRESH_SECONDS = 10 };
-
 static bool has_fault(const StatusPage *page)
 {
     for (guint i = 0; i < page->folders->len; i++) {
@@ -128,8 +126,7 @@ static void add_orders(Html *html, const GPtrArray *orders)
 
 GString *report_status_page(const StatusPage *page)
 {
-    Html html = html_begin(page->language, words_label(page->language, LABEL_STATUS_TITLE),
-                           REFRESH_SECONDS);
+    Html html = html_begin(page->language, words_label(page->language, LABEL_STATUS_TITLE), false);
     add_banner(&html, page);
     add_folders(&html, page->folders);
     for (guint i = 0; i < page->folders->len; i++) {
@@ -141,6 +138,6 @@ GString *report_status_page(const StatusPage *page)
     if (page->pictures->len == 0) {
         html_add(&html, "<p class=\"minor\">%s</p>\n", html_label(&html, LABEL_NO_PICTURES));
     }
-    html_add_pictures(&html, page->pictures, false);
+    html_add_pictures(&html, page->pictures);
     return html_end(&html);
 }
