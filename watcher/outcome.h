@@ -6,13 +6,13 @@
 #include <glib.h>
 
 typedef struct {
-    char *path; /* absolute */
+    char *path; /* absolute from `watch`; from `convert`, as it was given */
     uint32_t width, height;
 } Published;
 
 /* All text is valid UTF-8, but is the customer's: escape it for where it goes. */
 typedef struct {
-    char *source; /* absolute; a zip's member is ZIP/MEMBER */
+    char *source; /* likewise; a zip's member is ZIP/MEMBER */
     char *name;   /* its path in the inbox */
     Verdict verdict;
     GArray *outputs; /* of Published, page by page; empty if it was refused */

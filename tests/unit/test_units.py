@@ -8,7 +8,9 @@ from support.product import BUILD, ROOT
 NAMES = sorted(path.stem for path in (ROOT / "tests/unit").glob("test_*.c"))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [
+    pytest.param(name, marks=[pytest.mark.threads] if name == "test_queue" else [])
+    for name in NAMES])
 def test_unit(name):
     ran = subprocess.run([BUILD / "tests/unit" / name], cwd=ROOT, capture_output=True, text=True,
                          errors="replace", timeout=300)

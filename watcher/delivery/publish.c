@@ -239,7 +239,8 @@ void publish_list_outputs(const GArray *placements, Outcome *outcome)
     g_array_set_size(outcome->outputs, 0);
     for (guint i = 0; i < placements->len; i++) {
         const Placement *placement = &g_array_index(placements, Placement, i);
-        g_autofree char *path = path_join(placement->staging->root, placement->target);
+        const char *root = placement->staging->root;
+        g_autofree char *path = path_join(g_str_equal(root, ".") ? "" : root, placement->target);
         outcome_add_output(outcome, path, placement->width, placement->height);
     }
 }

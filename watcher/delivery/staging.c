@@ -129,24 +129,14 @@ Staging *staging_ref(Staging *staging)
     return staging;
 }
 
-static bool holds_outputs(const Staging *staging)
-{
-    g_autoptr(DIR) listing = list_directory(staging->fd);
-    for (struct dirent *entry; listing && (entry = next_entry(listing));) {
-        if (!g_str_equal(entry->d_name, MARKER)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void staging_unref(Staging *staging)
 {
     if (--staging->users > 0) {
         return;
     }
-    if (!staging->must_stay && !holds_outputs(staging)) {
+    if (!staging->must_stay) {
         unlinkat(staging->fd, MARKER, 0);
+        remove_contents(staging->fd);
         g_autofree char *path = path_join(staging->root, staging->name);
         rmdir(path);
     }

@@ -37,6 +37,6 @@ bool stagings_sweep(Stagings *stagings, const char *root);
 
 Staging *staging_ref(Staging *staging);
 
-/* The last user removes the folder, unless files still wait in it. */
+/* The last user removes the folder, with whatever an earlier run left in it. */
 void staging_unref(Staging *staging);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Staging, staging_unref)

@@ -6,8 +6,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -67,29 +68,30 @@ static GStrv command_for(const Drawing *drawing)
     return g_strv_builder_end(words);
 }
 
+/* Else one that loops for ever would outlive a converter or a watcher that was killed. */
+static void die_with_parent(G_GNUC_UNUSED void *unused)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
 static bool start(Job *job, const Drawing *drawing, const char *log, Ghostscript *gs)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        return job_fault(job, errno, "making a pipe for Ghostscript");
-    }
-    fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     g_auto(GStrv) command = command_for(drawing);
-    int error = posix_spawnp(&gs->process, command[0], &actions, NULL, command, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (error) {
-        close(ends[0]);
-        return error == ENOENT ? job_fault(job, ENOPKG, "drawing it needs the package ghostscript")
-                               : job_fault(job, error, "starting Ghostscript");
+    g_autoptr(GError) error = NULL;
+    int pages = -1, messages = open(log, O_WRONLY | O_CLOEXEC);
+    g_spawn_async_with_pipes_and_fds(NULL, (const char **)command, NULL,
+                                     G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                     die_with_parent, NULL, -1, -1, messages, NULL, NULL, 0,
+                                     &gs->process, NULL, &pages, NULL, &error);
+    close(messages);
+    if (g_error_matches(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT)) {
+        return job_fault(job, ENOPKG, "drawing it needs the package ghostscript");
     }
-    gs->pages = fdopen(ends[0], "r");
+    if (error != NULL) {
+        return job_fault(job, EAGAIN, error->message);
+    }
+    fcntl(pages, F_SETPIPE_SZ, PIPE_SIZE);
+    gs->pages = fdopen(pages, "r");
     return true;
 }
 
