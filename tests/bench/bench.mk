@@ -22,3 +22,10 @@ $(BENCH_DIR)/peer: tests/bench/peer.c | $(BENCH_DIR)/vips
 	@echo "  LD  $@"
 	@$(CC) -O2 -D_GNU_SOURCE -o $@ $< -Wl,-rpath,$|/lib \
 		$$(PKG_CONFIG_PATH=$|/lib/pkgconfig pkg-config --cflags --libs vips)
+
+.PHONY: bench-flood
+
+bench-flood:
+	@$(NEED) install build run bench
+	@$(MAKE) all
+	@cd tests && PLAINJPG_BUILD=$(abspath $(BUILD)) $(PYTHON) -m bench.flood
