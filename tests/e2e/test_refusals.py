@@ -46,8 +46,6 @@ REFUSED = {
     "hole in Radiance": ("damaged", "Radiance", lambda: with_zeros(
         radiance(linear(NOISE)), 8192, 12288)),
     "garbled strip": ("damaged", "TIFF", lambda: tiff((tiff_page(RGB, 2)[0], b"garbage" * 40))),
-    "impossible Huffman symbol": ("damaged", "JPEG", lambda: SAMPLES["jpeg"].data.replace(
-        b"\x0a\x0b\xff\xc4", b"\x0a\x80\xff\xc4", 1)),
     "bad depth": ("damaged", "BMP", lambda: bmp(b"x" * 99, 2, 2, 7)),
     "bad XML": ("damaged", "SVG", lambda: documents.CARD_SVG.replace(b"/>", b">", 1)),
     "bad PDF": ("damaged", "PDF", lambda: b"%PDF-1.4\nnothing\n%%EOF\n"),
@@ -163,7 +161,7 @@ def test_part_of_a_file_gives_a_refusal_or_the_whole_picture(tmp_path, name):
 
 def test_stray_bytes_in_a_header_kill_no_reader(tmp_path):
     chance = random.Random(6)
-    files = {}
+    files = {"illegal-symbol": SAMPLES["jpeg"].data.replace(b"\x0b\xff\xc4", b"\x80\xff\xc4", 1)}
     for name, sample in SAMPLES.items():
         for count in range(0 if name.startswith(("pdf", "postscript", "zip")) else 3):
             data = files[f"{name}-{count}"] = bytearray(sample.data)

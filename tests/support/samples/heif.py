@@ -42,8 +42,9 @@ def coded(pixels, *properties, av1=False, hidden=False, options=""):
         return file[start:start + int.from_bytes(file[start:start + 4], "big")]
 
     configuration = whole(b"av1C" if av1 else b"hvcC")
-    return Item("av01" if av1 else "hvc1", whole(b"mdat")[8:],
-                [configuration, size_box(pixels.shape[1], pixels.shape[0]), *properties], {}, hidden)
+    size = size_box(pixels.shape[1], pixels.shape[0])
+    return Item("av01" if av1 else "hvc1", whole(b"mdat")[8:], [configuration, size, *properties],
+                {}, hidden)
 
 
 def grid(pixels, size, *properties, tile=64, **coding):

@@ -7,7 +7,7 @@ import numpy
 
 
 def png(size, depth, colour_type, rows, **chunks):
-    """`rows` each open with their filter. Their data is cut into chunks of many sizes, from 0 up."""
+    """`rows` each open with their filter. They are cut into chunks of many sizes, from 0 up."""
     def chunk(name, data):
         body = name.encode() + data
         return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
@@ -15,7 +15,8 @@ def png(size, depth, colour_type, rows, **chunks):
     packed = zlib.compress(rows)
     cuts = [0, 0, *(3 ** n for n in range(20) if 3 ** n < len(packed)), len(packed)]
     parts = [("IHDR", struct.pack(">IIBB3x", *size, depth, colour_type)), *chunks.items(),
-             *(("IDAT", packed[start:end]) for start, end in itertools.pairwise(cuts)), ("IEND", b"")]
+             *(("IDAT", packed[start:end]) for start, end in itertools.pairwise(cuts)),
+             ("IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*part) for part in parts)
 
 
