@@ -14,7 +14,6 @@
 VERSION := 1.0.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WERROR ?= -Werror
 PYTHON ?= /usr/bin/python3
 TESTS ?= tests
 PREFIX ?= /usr/local

@@ -1,6 +1,7 @@
 """`make install` and the package, each from a clone that is then deleted."""
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 import tempfile
@@ -9,6 +10,9 @@ import pytest
 from PIL import Image
 
 from support.product import ROOT
+from support.samples.catalogue import SAMPLES
+from support.samples.documents import zipped
+from support.watching import picture
 
 pytestmark = [
     pytest.mark.packaging,
@@ -101,3 +105,31 @@ def test_the_package_names_what_it_needs(built):
 def test_the_package_owns_no_place_where_customers_files_lie(built):
     assert {path.name for path in (built / "package").iterdir()} == {"DEBIAN", "etc", "lib", "usr"}
     assert (built / "package/DEBIAN/conffiles").read_text() == "/etc/plainjpg/plainjpg.yaml\n"
+
+
+def system_calls_in(names):
+    """With each of systemd's @groups replaced by its members."""
+    calls = set()
+    for name in names:
+        if name.startswith("@"):
+            listing = call("systemd-analyze", "syscall-filter", name)
+            calls |= system_calls_in(re.findall(r"^ +([@\w-]+)$", listing, re.MULTILINE))
+        else:
+            calls.add(name)
+    return calls
+
+
+def test_the_unit_allows_every_system_call_of_a_run(hot, tmp_path):
+    trace = tmp_path / "trace"
+    watcher = hot(top={"reports": "reports"}, on_done=["cat"], quiet="0s", give_up="0s",
+                  wrapper=["strace", "--follow-forks", "--summary-only", "-U", "name", "-o", trace])
+    for name, sample in SAMPLES.items():
+        watcher.drop(f"order/{name}", sample.make())
+    watcher.drop("notes.zip", zipped({"notes.txt": b"no picture", "a.jpg": picture()}))
+    assert watcher.once() == 1 and len(watcher.lines) == len(SAMPLES) + 2
+
+    made = set(trace.read_text().split()) - {"syscall", "total"}
+    unit = (ROOT / "examples/systemd/plainjpg.service").read_text()
+    allowed = system_calls_in(" ".join(re.findall("^SystemCallFilter=(.*)", unit, re.M)).split())
+    assert {"seccomp", "renameat2"} <= made
+    assert {name for name in made - allowed if name.strip("-")} == set()
