@@ -43,7 +43,8 @@ endif
 SOURCES := $(sort $(shell find watcher convert config -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
-LINK = $(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS)
+LINK = $(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) -Wl,--as-needed,-z,relro,-z,now \
+	-o $@ $^ $(LIBRARY_LIBS)
 
 .PHONY: all libraries run unit-tests test test-asan test-tsan test-fresh screenshot lint format \
 	install uninstall deb clean

@@ -48,6 +48,7 @@ MISTAKES = [
     ("queue: 1,000\n" + FOLDER, 1, "whole number"),
     ("limits: {memory: 4}\n" + FOLDER, 1, "out of range"),
     ("language: fr\n" + FOLDER, 1, "en or ja"),
+    ("language: ja.\n" + FOLDER, 1, '"ja." is not'),
     (FOLDER + "    filename_encoding: CP9320\n", 5, "not an encoding"),
     (FOLDER + "    filename_encoding: UTF-16\n", 5, "not an encoding"),
     (FOLDER + "    cmyk_profile: none.icc\n", 5, "no file"),
@@ -145,6 +146,7 @@ def test_examples_mean_the_same_however_they_are_saved(tmp_path, example):
     ("\toutbox: ", "a tab"),
     ("\u3000\u3000outbox: ", "full-width"),
     ("    outbox:\u3000", "full-width"),
+    ("    outbox:\u00a0", "no-break"),
 ])
 @pytest.mark.parametrize("example", EXAMPLES, ids=example_id)
 def test_a_slip_in_an_example_is_named_by_its_line(tmp_path, example, slip, cause, encoding):

@@ -13,7 +13,7 @@ import subprocess
 import pytest
 
 from support import manual, pictures
-from support.product import BUILD, ROOT, run
+from support.product import BUILD, ROOT, convert, run
 from support.watching import eventually, picture
 
 COMMANDS = ("watch", "convert", "check", "status", "init")
@@ -57,7 +57,7 @@ def furnish(home):
     """What the manual's commands take for granted."""
     shutil.copytree(ROOT / "examples", home / "examples")
     (home / "build").symlink_to(BUILD)
-    for name in ("photos/a.jpg", "photos/2024/b.jpg"):
+    for name in ("photos/a.jpg", "archive/2024/b.jpg", "archive/2025/b.jpg", "hotfolder/inbox/c.jpg"):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_bytes(picture())
 
@@ -121,8 +121,17 @@ def test_configs(tmp_path, block):
 
 
 @pytest.mark.parametrize("block", manual.blocks("json"), ids=str)
-def test_json_lines(block):
-    assert all(json.loads(line) for line in block.text.splitlines())
+def test_json_lines_are_jobs_that_run_or_have_the_keys_of_real_ones(hot, tmp_path, block):
+    line = json.loads(block.text)
+    if "source" in line and "status" not in line:
+        (tmp_path / line["source"]).write_bytes(picture())
+        made = convert("--jobs", "-", input=block.text, cwd=tmp_path).outputs
+        assert [str(path) for path in made] == [output["name"] for output in line["outputs"]]
+    else:
+        watcher = hot(orders="0s")
+        watcher.drop("order/a.jpg", picture())
+        watcher.once()
+        assert set(line) in map(set, watcher.all_lines)
 
 
 @pytest.mark.parametrize("block", manual.blocks("ini"), ids=str)
@@ -136,8 +145,8 @@ def test_additions_to_the_unit(tmp_path, block):
 @pytest.mark.parametrize("block", manual.blocks("c"), ids=str)
 def test_code_compiles(block):
     flags = subprocess.check_output(["pkg-config", "--cflags", "glib-2.0"], text=True).split()
-    subprocess.run(["gcc", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}", *flags,
-                    "-xc", "-"], input=block.text, text=True, check=True)
+    subprocess.run(["gcc", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE",
+                    f"-I{ROOT}", *flags, "-xc", "-"], input=block.text, text=True, check=True)
 
 
 def test_the_quoted_mistake_and_reason_file_are_the_real_ones(tmp_path):
@@ -176,7 +185,7 @@ def test_the_reasons_page_has_every_code():
 
 def test_every_listed_print_size(tmp_path):
     sizes = {name: row[1] for row in manual.table_rows("prints-and-orders.md")
-             for name in re.findall("`(.*?)`", row[0])}
+             for name in re.findall("`(.*?)`", row[0]) if name != "print"}
     sizes |= {"254x381mm": "254x381", "10x15cm": "100x150", "11x14in": "279.4x355.6"}
     for name, millimetres in sizes.items():
         made = pictures.rendered(tmp_path, picture(size=(64, 96)), print=name, dpi=25)
