@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* From HALVING_STEP up, plain halving comes first: what it aliases is filtered out after. */
-enum { LOBES = 3, TAPS_STEP = 8, HALVING_STEP = 6, MOST_HALVINGS = 4 };
+enum { LOBES = 3, TAPS_STEP = 8, HALVING_STEP = 4, MOST_HALVINGS = 4 };
 
 /* The taps of the samples whose centres fall on the source: `skipped` come before them. */
 typedef struct {

@@ -4,6 +4,8 @@
 #include "convert/formats/shared/rows.h"
 #include "convert/formats/shared/text.h"
 
+#include <dlfcn.h>
+
 enum {
     BYTES_PER_PIXEL = 2 + 8 + 3,      /* the sensor's, LibRaw's four channels, and the result */
     LARGEST_WITHOUT_MATRIX = 6000000, /* a few early cameras have none, and need none */
@@ -53,6 +55,15 @@ static bool half_size_serves(const Job *job, const libraw_data_t *raw, const Fac
     return width <= page.width / 2 && height <= page.height / 2;
 }
 
+/* Left alone, LibRaw's OpenMP takes every core and spins on them, though other jobs are running. */
+static void limit_threads(const Job *job)
+{
+    void (*set_threads)(int) = dlsym(RTLD_DEFAULT, "omp_set_num_threads");
+    if (set_threads) {
+        set_threads((int)job->request->threads);
+    }
+}
+
 static int process(libraw_data_t *raw)
 {
     bool is_damaged = false;
@@ -76,11 +87,13 @@ bool raw_develop(Job *job, const Source *source, libraw_data_t *raw, const Facts
     raw->params.user_flip = 0;
     libraw_set_gamma(raw, 0, 1 / 2.4F);
     libraw_set_gamma(raw, 1, 12.92F);
+    limit_threads(job);
     int error = process(raw);
     libraw_processed_image_t *image = error ? NULL : libraw_dcraw_make_mem_image(raw, &error);
     if (!image) {
         return raw_refuse(job, source, error);
     }
+    libraw_free_image(raw);
     Facts developed = *facts;
     developed.is_adobe_rgb = false;
     g_autoptr(GBytes) exif = facts_to_exif(&developed);

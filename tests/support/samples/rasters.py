@@ -63,7 +63,7 @@ def psd(samples, mode, packed=True, large=False, layers=0, resources=b"", palett
     if packed:
         rows = [pack_bits(row) for row in rows]
         rows = [struct.pack(">I" if large else ">H", len(row)) for row in rows] + rows
-    layer_section = struct.pack(length, 2) + struct.pack(">hI", layers, 0)
+    layer_section = struct.pack(length, 2) + struct.pack(">hI", layers, 0) if layers else b""
     return b"".join([
         struct.pack(">4sH6xHIIHH", b"8BPS", 1 + large, channels, height, width,
                     bits or 8 * samples.itemsize, mode),
