@@ -4,6 +4,7 @@
 #include "convert/colour/profiles.h"
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/embedded.h"
+#include "convert/library.h"
 
 #include <malloc.h>
 
@@ -49,4 +50,5 @@ void convert_file(const ConvertRequest *request, Verdict *verdict)
 void convert_warm_up(void)
 {
     profile_srgb();
+    library_warm_up();
 }

@@ -36,7 +36,8 @@ typedef struct {
 /* Unless the verdict is a success, whatever was written is to be thrown away. */
 void convert_file(const ConvertRequest *request, Verdict *verdict);
 
-/* Does ahead the set-up that each job would repeat. Starts no thread, so a fork is safe after. */
+/* Does ahead the set-up that each job would repeat, learning from those forked since its last call.
+ * Starts no thread, so a fork is safe after. */
 void convert_warm_up(void);
 
 typedef struct {

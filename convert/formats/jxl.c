@@ -5,11 +5,23 @@
 #include "convert/formats/reader.h"
 #include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/rows.h"
+#include "convert/library.h"
 
 #include <glib.h>
 #include <jxl/decode.h>
 #include <jxl/thread_parallel_runner.h>
 #include <jxl/version.h>
+
+// clang-format off
+#define FUNCTIONS(X) \
+    X(JxlDecoderCreate) X(JxlDecoderDestroy) X(JxlDecoderGetBasicInfo) X(JxlDecoderGetBoxType) \
+    X(JxlDecoderGetColorAsEncodedProfile) X(JxlDecoderGetColorAsICCProfile) \
+    X(JxlDecoderGetExtraChannelInfo) X(JxlDecoderGetICCProfileSize) X(JxlDecoderProcessInput) \
+    X(JxlDecoderReleaseBoxBuffer) X(JxlDecoderSetBoxBuffer) X(JxlDecoderSetDecompressBoxes) \
+    X(JxlDecoderSetExtraChannelBuffer) X(JxlDecoderSetImageOutBuffer) X(JxlDecoderSetInput) \
+    X(JxlDecoderSetKeepOrientation) X(JxlDecoderSetParallelRunner) X(JxlDecoderSubscribeEvents)
+// clang-format on
+IMPORT(LIBRARY_JXL, FUNCTIONS);
 
 /* Before 0.9, the colour functions took a pixel format, which they did not use. */
 #if JPEGXL_MAJOR_VERSION == 0 && JPEGXL_MINOR_VERSION < 9
@@ -32,14 +44,14 @@ typedef struct {
 static bool sniff(Job *job, Source *source)
 {
     (void)job;
-    JxlSignature signature = JxlSignatureCheck(source->head.data, source->head.size);
-    return signature == JXL_SIG_CODESTREAM || signature == JXL_SIG_CONTAINER;
+    return span_has(source->head, 0, SPAN_OF("\xff\x0a")) ||
+           span_has(source->head, 0, SPAN_OF("\0\0\0\x0cJXL \r\n\x87\n"));
 }
 
 static bool use_basic_info(Job *job, Jxl *jxl)
 {
     JxlBasicInfo *info = &jxl->info;
-    JxlDecoderGetBasicInfo(jxl->decoder, info);
+    lib.JxlDecoderGetBasicInfo(jxl->decoder, info);
     Page *page = &jxl->page;
     page->width = info->xsize;
     page->height = info->ysize;
@@ -51,7 +63,7 @@ static bool use_basic_info(Job *job, Jxl *jxl)
     }
     for (uint32_t i = 0; i < info->num_extra_channels && page->model == MODEL_RGB; i++) {
         JxlExtraChannelInfo extra;
-        if (JxlDecoderGetExtraChannelInfo(jxl->decoder, i, &extra) == JXL_DEC_SUCCESS &&
+        if (lib.JxlDecoderGetExtraChannelInfo(jxl->decoder, i, &extra) == JXL_DEC_SUCCESS &&
             extra.type == JXL_CHANNEL_BLACK) {
             page->model = MODEL_CMYK;
             page->sample = SAMPLE_U8;
@@ -67,8 +79,8 @@ static bool use_basic_info(Job *job, Jxl *jxl)
 static void use_colour(Jxl *jxl)
 {
     JxlColorEncoding encoding;
-    bool is_named =
-        JxlDecoderGetColorAsEncodedProfile(jxl->decoder, OF_PIXELS, &encoding) == JXL_DEC_SUCCESS;
+    bool is_named = lib.JxlDecoderGetColorAsEncodedProfile(jxl->decoder, OF_PIXELS, &encoding) ==
+                    JXL_DEC_SUCCESS;
     JxlTransferFunction curve = is_named ? encoding.transfer_function : 0;
     if (curve == JXL_TRANSFER_FUNCTION_PQ || curve == JXL_TRANSFER_FUNCTION_HLG) {
         /* These are H.273's code points, but for P3 with a D65 white. */
@@ -83,9 +95,9 @@ static void use_colour(Jxl *jxl)
         jxl->page.sample = SAMPLE_F32; /* which keeps the shadows, and colours beyond sRGB */
     }
     size_t size = 0;
-    if (JxlDecoderGetICCProfileSize(jxl->decoder, OF_PIXELS, &size) == JXL_DEC_SUCCESS) {
+    if (lib.JxlDecoderGetICCProfileSize(jxl->decoder, OF_PIXELS, &size) == JXL_DEC_SUCCESS) {
         jxl->icc = g_malloc0(size);
-        JxlDecoderGetColorAsICCProfile(jxl->decoder, OF_PIXELS, jxl->icc, size);
+        lib.JxlDecoderGetColorAsICCProfile(jxl->decoder, OF_PIXELS, jxl->icc, size);
         jxl->page.colour.icc = (Span){jxl->icc, size};
     }
 }
@@ -93,7 +105,7 @@ static void use_colour(Jxl *jxl)
 /* Takes the first Exif box, and closes it when the next box, or the picture's end, is reached. */
 static void use_box(Jxl *jxl, bool is_last)
 {
-    size_t unused = JxlDecoderReleaseBoxBuffer(jxl->decoder);
+    size_t unused = lib.JxlDecoderReleaseBoxBuffer(jxl->decoder);
     if (jxl->exif && !jxl->page.exif.data && unused < MAX_EXIF_SIZE - EXIF_OFFSET_SIZE) {
         Cursor box = cursor_big((Span){jxl->exif, MAX_EXIF_SIZE - unused});
         cursor_take(&box, cursor_u32(&box));
@@ -101,10 +113,10 @@ static void use_box(Jxl *jxl, bool is_last)
     }
     JxlBoxType type;
     if (!is_last && !jxl->exif &&
-        JxlDecoderGetBoxType(jxl->decoder, type, JXL_TRUE) == JXL_DEC_SUCCESS &&
+        lib.JxlDecoderGetBoxType(jxl->decoder, type, JXL_TRUE) == JXL_DEC_SUCCESS &&
         memcmp(type, "Exif", sizeof type) == 0) {
         jxl->exif = g_malloc0(MAX_EXIF_SIZE);
-        JxlDecoderSetBoxBuffer(jxl->decoder, jxl->exif, MAX_EXIF_SIZE);
+        lib.JxlDecoderSetBoxBuffer(jxl->decoder, jxl->exif, MAX_EXIF_SIZE);
     }
 }
 
@@ -123,11 +135,11 @@ static bool give_buffers(Job *job, Jxl *jxl)
         return false;
     }
     jxl->samples = g_realloc(jxl->samples, size);
-    JxlDecoderSetImageOutBuffer(jxl->decoder, &jxl->format, jxl->samples, size);
+    lib.JxlDecoderSetImageOutBuffer(jxl->decoder, &jxl->format, jxl->samples, size);
     if (is_cmyk) {
         jxl->black = g_realloc(jxl->black, pixels);
-        JxlDecoderSetExtraChannelBuffer(jxl->decoder, &jxl->format, jxl->black, pixels,
-                                        jxl->black_channel);
+        lib.JxlDecoderSetExtraChannelBuffer(jxl->decoder, &jxl->format, jxl->black, pixels,
+                                            jxl->black_channel);
     }
     return true;
 }
@@ -135,7 +147,7 @@ static bool give_buffers(Job *job, Jxl *jxl)
 static bool decode(Job *job, const Source *source, Jxl *jxl)
 {
     for (bool going = true; going;) {
-        switch (JxlDecoderProcessInput(jxl->decoder)) {
+        switch (lib.JxlDecoderProcessInput(jxl->decoder)) {
         case JXL_DEC_BASIC_INFO:
             going = use_basic_info(job, jxl);
             break;
@@ -181,20 +193,20 @@ static bool make_cmyk_row(Job *job, void *state, uint32_t y, uint8_t *row)
 
 static bool read_jxl(Job *job, Source *source)
 {
-    if (!source_load(job, source)) {
+    if (!library_load(job, &imports) || !source_load(job, source)) {
         return false;
     }
     uint32_t threads = job->request->threads;
     void *runner = JxlThreadParallelRunnerCreate(NULL, threads > 1 ? threads : 0);
-    Jxl jxl = {.decoder = JxlDecoderCreate(NULL)};
-    JxlDecoderSetParallelRunner(jxl.decoder, JxlThreadParallelRunner, runner);
-    JxlDecoderSubscribeEvents(jxl.decoder, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING |
-                                               JXL_DEC_BOX | JXL_DEC_FULL_IMAGE);
-    JxlDecoderSetKeepOrientation(jxl.decoder, JXL_TRUE);
-    JxlDecoderSetDecompressBoxes(jxl.decoder, JXL_TRUE);
-    JxlDecoderSetInput(jxl.decoder, source->whole.data, source->whole.size);
+    Jxl jxl = {.decoder = lib.JxlDecoderCreate(NULL)};
+    lib.JxlDecoderSetParallelRunner(jxl.decoder, JxlThreadParallelRunner, runner);
+    lib.JxlDecoderSubscribeEvents(jxl.decoder, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING |
+                                                   JXL_DEC_BOX | JXL_DEC_FULL_IMAGE);
+    lib.JxlDecoderSetKeepOrientation(jxl.decoder, JXL_TRUE);
+    lib.JxlDecoderSetDecompressBoxes(jxl.decoder, JXL_TRUE);
+    lib.JxlDecoderSetInput(jxl.decoder, source->whole.data, source->whole.size);
     bool done = decode(job, source, &jxl);
-    JxlDecoderDestroy(jxl.decoder);
+    lib.JxlDecoderDestroy(jxl.decoder);
     JxlThreadParallelRunnerDestroy(runner);
 
     done = done && (jxl.black ? rows_render(job, jxl.page, make_cmyk_row, &jxl)
@@ -206,4 +218,10 @@ static bool read_jxl(Job *job, Source *source)
     return done;
 }
 
-const Reader jxl_reader = {.format = "JPEG XL", .sniff = sniff, .read = read_jxl};
+static const char *missing_package(void)
+{
+    return library_missing_package(LIBRARY_JXL);
+}
+
+const Reader jxl_reader = {
+    .format = "JPEG XL", .sniff = sniff, .read = read_jxl, .missing_package = missing_package};

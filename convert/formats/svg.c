@@ -9,9 +9,21 @@
 #include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/rows.h"
 #include "convert/formats/shared/text.h"
+#include "convert/library.h"
 
 #include <librsvg/rsvg.h>
 #include <math.h>
+
+// clang-format off
+#define FUNCTIONS(X) \
+    X(cairo_create) X(cairo_destroy) X(cairo_image_surface_create) \
+    X(cairo_image_surface_get_data) X(cairo_image_surface_get_stride) \
+    X(cairo_image_surface_get_width) X(cairo_paint) X(cairo_scale) X(cairo_set_source_rgb) \
+    X(cairo_surface_destroy) X(cairo_surface_flush) X(rsvg_handle_get_geometry_for_layer) \
+    X(rsvg_handle_get_intrinsic_dimensions) X(rsvg_handle_get_intrinsic_size_in_pixels) \
+    X(rsvg_handle_new_from_stream_sync) X(rsvg_handle_render_document) X(rsvg_handle_set_dpi)
+// clang-format on
+IMPORT(LIBRARY_RSVG, FUNCTIONS);
 
 /* Whatever may come before the root element, and then that element. */
 #define OPENING                                                                                    \
@@ -35,8 +47,8 @@ enum {
     BLOCK_SIZE = 1 << 16,
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_t, cairo_destroy)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_surface_t, cairo_surface_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_t, lib.cairo_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_surface_t, lib.cairo_surface_destroy)
 
 static bool is_gzip(Span head)
 {
@@ -98,9 +110,9 @@ static RsvgHandle *parse(Job *job, Span text)
         g_memory_input_stream_new_from_data(text.data, (gssize)text.size, NULL);
     RsvgHandleFlags flags = text.size > LIBXML_MAX_TEXT ? RSVG_HANDLE_FLAG_UNLIMITED : 0;
     g_autoptr(GError) error = NULL;
-    RsvgHandle *svg = rsvg_handle_new_from_stream_sync(stream, NULL, flags, NULL, &error);
+    RsvgHandle *svg = lib.rsvg_handle_new_from_stream_sync(stream, NULL, flags, NULL, &error);
     if (svg) {
-        rsvg_handle_set_dpi(svg, CSS_DPI);
+        lib.rsvg_handle_set_dpi(svg, CSS_DPI);
     } else if (text_matches(span_last(text, BLOCK_SIZE), "</(\\w+:)?svg>\\s*\\z")) {
         job_refuse(job, CAUSE_DAMAGED, "%s", g_strchomp(error->message));
     } else {
@@ -113,16 +125,16 @@ static RsvgHandle *parse(Job *job, Span text)
 static RsvgRectangle natural_size(RsvgHandle *svg)
 {
     RsvgRectangle size = {0};
-    if (rsvg_handle_get_intrinsic_size_in_pixels(svg, &size.width, &size.height)) {
+    if (lib.rsvg_handle_get_intrinsic_size_in_pixels(svg, &size.width, &size.height)) {
         return size;
     }
     gboolean has_view_box = FALSE;
-    rsvg_handle_get_intrinsic_dimensions(svg, NULL, NULL, NULL, NULL, &has_view_box, &size);
+    lib.rsvg_handle_get_intrinsic_dimensions(svg, NULL, NULL, NULL, NULL, &has_view_box, &size);
     if (has_view_box) {
         return (RsvgRectangle){.width = size.width, .height = size.height};
     }
     RsvgRectangle viewport = {.width = 300, .height = 150}; /* a browser's default */
-    rsvg_handle_get_geometry_for_layer(svg, NULL, &viewport, &size, NULL, NULL);
+    lib.rsvg_handle_get_geometry_for_layer(svg, NULL, &viewport, &size, NULL, NULL);
     return (RsvgRectangle){.width = size.x + size.width, .height = size.y + size.height};
 }
 
@@ -130,9 +142,10 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
 {
     (void)job;
     cairo_surface_t *surface = state;
-    size_t stride = (size_t)cairo_image_surface_get_stride(surface);
-    const uint32_t *words = (const uint32_t *)(cairo_image_surface_get_data(surface) + y * stride);
-    for (int x = 0, width = cairo_image_surface_get_width(surface); x < width; x++) {
+    size_t stride = (size_t)lib.cairo_image_surface_get_stride(surface);
+    const uint32_t *words =
+        (const uint32_t *)(lib.cairo_image_surface_get_data(surface) + y * stride);
+    for (int x = 0, width = lib.cairo_image_surface_get_width(surface); x < width; x++) {
         *row++ = (uint8_t)(words[x] >> 16);
         *row++ = (uint8_t)(words[x] >> 8);
         *row++ = (uint8_t)words[x];
@@ -158,30 +171,40 @@ static bool draw(Job *job, RsvgHandle *svg)
         return false;
     }
     g_autoptr(cairo_surface_t) surface =
-        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)page.width, (int)page.height);
-    g_autoptr(cairo_t) cairo = cairo_create(surface);
-    cairo_set_source_rgb(cairo, 1, 1, 1);
-    cairo_paint(cairo);
-    cairo_scale(cairo, page.width / size.width, page.height / size.height);
+        lib.cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)page.width, (int)page.height);
+    g_autoptr(cairo_t) cairo = lib.cairo_create(surface);
+    lib.cairo_set_source_rgb(cairo, 1, 1, 1);
+    lib.cairo_paint(cairo);
+    lib.cairo_scale(cairo, page.width / size.width, page.height / size.height);
     g_autoptr(GError) error = NULL;
-    if (!rsvg_handle_render_document(svg, cairo, &size, &error)) {
+    if (!lib.rsvg_handle_render_document(svg, cairo, &size, &error)) {
         return job_refuse(job, CAUSE_DAMAGED, "%s", error->message);
     }
-    cairo_surface_flush(surface);
+    lib.cairo_surface_flush(surface);
     return rows_render(job, page, make_row, surface);
 }
 
 static bool read_svg(Job *job, Source *source)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!source_load(job, source) || !read_text(job, source, text)) {
+    if (!library_load(job, &imports) || !source_load(job, source) ||
+        !read_text(job, source, text)) {
         return false;
     }
     g_autoptr(GRegex) types = g_regex_new(STATED_TYPE, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_autofree char *untyped = g_regex_replace_literal(types, text->str, -1, 0, "data:", 0, NULL);
     Span drawing = span_of_string(untyped ?: text->str);
     g_autoptr(GObject) svg = (GObject *)parse(job, drawing);
-    return svg && check_pictures(job, drawing) && draw(job, RSVG_HANDLE(svg));
+    return svg && check_pictures(job, drawing) && draw(job, (RsvgHandle *)svg);
 }
 
-const Reader svg_reader = {.format = "SVG", .stands_alone = true, .sniff = sniff, .read = read_svg};
+static const char *missing_package(void)
+{
+    return library_missing_package(LIBRARY_RSVG);
+}
+
+const Reader svg_reader = {.format = "SVG",
+                           .stands_alone = true,
+                           .sniff = sniff,
+                           .read = read_svg,
+                           .missing_package = missing_package};

@@ -147,12 +147,8 @@ _Noreturn void warm_main(void)
 
     Start start;
     int fds[MOST_FDS];
-    for (uint64_t jobs = 0; packet_receive(CONTROL_FD, &start, sizeof start, fds, MOST_FDS);
-         jobs++) {
-        /* Not before the first: a run of one file is sooner done without. */
-        if (jobs == 1) {
-            convert_warm_up();
-        }
+    for (convert_warm_up(); packet_receive(CONTROL_FD, &start, sizeof start, fds, MOST_FDS);
+         convert_warm_up()) {
         int32_t status = failure != 0 ? failure : run_child(&start, fds);
         bool is_clean = remove_contents(scratch);
         if (!packet_send(CONTROL_FD, &status, sizeof status, NULL, 0) || !is_clean ||

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "convert/formats/heif/items.h"
+#include "convert/render/canvas.h"
 
 #include <libavcodec/avcodec.h>
 
@@ -14,9 +15,14 @@ typedef struct {
     Span configuration;
 } Codec;
 
+/* Comes before all that follow. */
+bool codec_load(Job *job);
+bool codec_is_available(const Item *tile);
+
 /* NULL on success, else what is wrong with the tile. */
 const char *codec_decode(Codec *codec, const Item *tile);
 void codec_clear(Codec *codec);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Codec, codec_clear)
 
-bool codec_is_available(const Item *tile);
+/* A decoded frame's planes and their form, with no place or size yet. */
+Block codec_block(const AVFrame *frame);

@@ -2,6 +2,7 @@
 #include "convert/formats/heif/codec.h"
 #include "convert/formats/heif/photo.h"
 #include "convert/formats/reader.h"
+#include "convert/library.h"
 
 enum { LEAST_ZERO_TAIL = 64 };
 
@@ -58,7 +59,7 @@ static GPtrArray *list_pages(Job *job, const ItemTables *tables, bool is_sequenc
 static bool render(Job *job, const Item *item, Span file, size_t zero_tail)
 {
     g_auto(Photo) photo = {0};
-    if (!photo_describe(job, item, &photo)) {
+    if (!photo_describe(job, item, &photo) || !codec_load(job)) {
         return false;
     }
     uint64_t reserved = job->reserved;
@@ -100,4 +101,12 @@ static bool read_heif(Job *job, Source *source)
     return false;
 }
 
-const Reader heif_reader = {.format = "HEIC, HEIF, AVIF", .sniff = sniff, .read = read_heif};
+static const char *missing_package(void)
+{
+    return library_missing_package(LIBRARY_AVCODEC) ?: library_missing_package(LIBRARY_HEIF);
+}
+
+const Reader heif_reader = {.format = "HEIC, HEIF, AVIF",
+                            .sniff = sniff,
+                            .read = read_heif,
+                            .missing_package = missing_package};

@@ -3,9 +3,6 @@
 #include "convert/formats/heif/codec.h"
 #include "convert/formats/heif/photo.h"
 #include "convert/parallel.h"
-#include "convert/render/canvas.h"
-
-#include <libavutil/pixdesc.h>
 
 /* A frame and the decoder's tables for it, at worst; and how far a coded frame may overhang. */
 enum { DECODER_BYTES_PER_PIXEL = 8, MOST_OVERHANG = 256 };
@@ -32,28 +29,13 @@ static Codec codec_for(const Grid *grid, uint32_t threads)
                                   (grid->tile_height + MOST_OVERHANG)};
 }
 
-static Block block_of(const AVFrame *frame)
-{
-    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
-    Block block = {.depth = (uint32_t)format->comp[0].depth,
-                   .half_width_chroma = format->log2_chroma_w > 0,
-                   .half_height_chroma = format->log2_chroma_h > 0,
-                   .matrix = frame->colorspace,
-                   .limited_range = frame->color_range == AVCOL_RANGE_MPEG};
-    for (int c = 0; c < MIN(format->nb_components, 3); c++) {
-        block.planes[c] = frame->data[c];
-        block.strides[c] = (size_t)frame->linesize[c];
-    }
-    return block;
-}
-
 static const char *put_tile(Tiles *tiles, uint32_t index, const AVFrame *frame)
 {
     const Grid *grid = tiles->grid;
     if ((uint32_t)frame->width < grid->tile_width || (uint32_t)frame->height < grid->tile_height) {
         return "is smaller than the table of contents says";
     }
-    Block block = block_of(frame);
+    Block block = codec_block(frame);
     uint64_t left = (uint64_t)(index % grid->columns) * grid->tile_width;
     uint64_t top = (uint64_t)(index / grid->columns) * grid->tile_height;
     if (left < grid->width && top < grid->height) {
@@ -150,7 +132,7 @@ static bool render(Job *job, Tiles *tiles)
     const Photo *photo = tiles->photo;
     const AVFrame *frame = tiles->first.frame;
     Block *form = &tiles->form;
-    *form = block_of(frame);
+    *form = codec_block(frame);
     Page page = photo->page;
     if (photo->has_nclx) {
         form->matrix = photo->matrix != MATRIX_UNSPECIFIED ? photo->matrix : form->matrix;

@@ -32,10 +32,11 @@ static bool arrange_component(Scan *scan, int c, uint32_t reduction)
     const jpeg_component_info *info = &jpeg->comp_info[c];
     int dc = info->dc_tbl_no;
     int ac = info->ac_tbl_no;
+    HuffmanUse use = scan->means_only ? FOR_PASSING_LEVELS : FOR_READING_LEVELS;
     if (jpeg->cur_comp_info[c] != info || MAX(info->quant_tbl_no, MAX(dc, ac)) >= NUM_HUFF_TBLS ||
         jpeg->quant_tbl_ptrs[info->quant_tbl_no] == NULL ||
-        !huffman_arrange(jpeg->dc_huff_tbl_ptrs[dc], false, &scan->dc[dc]) ||
-        !huffman_arrange(jpeg->ac_huff_tbl_ptrs[ac], scan->means_only, &scan->ac[ac])) {
+        !huffman_arrange(jpeg->dc_huff_tbl_ptrs[dc], FOR_DIFFERENCES, &scan->dc[dc]) ||
+        !huffman_arrange(jpeg->ac_huff_tbl_ptrs[ac], use, &scan->ac[ac])) {
         return false;
     }
     Component *component = &scan->components[c];

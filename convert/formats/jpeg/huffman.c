@@ -49,7 +49,7 @@ static Leap leap_from(const Huffman *huffman, uint64_t bits)
     return leap.bits > 0 ? leap : no_code.leap;
 }
 
-bool huffman_arrange(const JHUFF_TBL *table, bool leaps, Huffman *huffman)
+bool huffman_arrange(const JHUFF_TBL *table, HuffmanUse use, Huffman *huffman)
 {
     enum { UNSEEN_BITS = LONGEST_CODE - PEEK_BITS };
     uint32_t count = 0;
@@ -58,7 +58,8 @@ bool huffman_arrange(const JHUFF_TBL *table, bool leaps, Huffman *huffman)
     for (uint32_t length = 1, end = 0; table != NULL && length <= LONGEST_CODE; length++) {
         for (int i = 0; i < table->bits[length]; i++) {
             end += 1 << (LONGEST_CODE - length);
-            if (end >= 1 << LONGEST_CODE || count == G_N_ELEMENTS(table->huffval)) {
+            if (end >= 1 << LONGEST_CODE || count == G_N_ELEMENTS(table->huffval) ||
+                (use == FOR_DIFFERENCES && table->huffval[count] > LONGEST_DIFFERENCE)) {
                 return false;
             }
             Code code = code_of((uint8_t)length, table->huffval[count++]);
@@ -74,7 +75,7 @@ bool huffman_arrange(const JHUFF_TBL *table, bool leaps, Huffman *huffman)
     while (peek < 1 << PEEK_BITS) {
         huffman->short_codes[peek++] = no_code;
     }
-    for (uint64_t bits = 0; leaps && bits < 1 << LEAP_BITS; bits++) {
+    for (uint64_t bits = 0; use == FOR_PASSING_LEVELS && bits < 1 << LEAP_BITS; bits++) {
         huffman->leaps[bits] = leap_from(huffman, bits << (64 - LEAP_BITS));
     }
     return count > 0;
@@ -95,7 +96,7 @@ bool huffman_add_difference(const Huffman *dc, Bits *bits, int32_t *mean)
     bits_refill(bits);
     Code code = code_at(dc, bits->bits);
     *mean += take_level(bits, code);
-    return code.length > 0 && code.symbol <= LONGEST_DIFFERENCE && ABS(*mean) <= INT16_MAX;
+    return code.length > 0 && ABS(*mean) <= INT16_MAX;
 }
 
 bool huffman_read_levels(const Huffman *ac, Bits *stream, Spectra *spectra, size_t block)

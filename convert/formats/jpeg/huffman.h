@@ -30,8 +30,10 @@ typedef struct {
     uint32_t long_count;
 } Huffman;
 
-/* False if the table is missing or impossible. Leaps are made only if asked. */
-bool huffman_arrange(const JHUFF_TBL *table, bool leaps, Huffman *huffman);
+typedef enum { FOR_DIFFERENCES, FOR_READING_LEVELS, FOR_PASSING_LEVELS } HuffmanUse;
+
+/* False if the table is missing or impossible. */
+bool huffman_arrange(const JHUFF_TBL *table, HuffmanUse use, Huffman *huffman);
 
 /* These are false where the bits make no sense. */
 bool huffman_add_difference(const Huffman *dc, Bits *bits, int32_t *mean);

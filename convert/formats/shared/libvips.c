@@ -1,68 +1,48 @@
-/*
- * Reads a picture with one of libvips's loaders, a row at a time on the job's own thread.
- *
- * The job that needs libvips loads it. Linked in, it and the libraries behind it would make every
- * run start half as slowly again, and would sit in the watcher and in each warm process.
- */
+/* Reads a picture with one of libvips's loaders, a row at a time on the job's own thread. */
 #include "convert/formats/shared/libvips.h"
 #include "convert/formats/shared/ending.h"
 #include "convert/formats/shared/rows.h"
 #include "convert/formats/shared/text.h"
+#include "convert/library.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-
-#define PACKAGE "libvips42"
 
 // clang-format off
 #define FUNCTIONS(X) \
-    X(init) X(cache_set_max) X(call) X(error_buffer) X(source_new_from_memory) \
-    X(image_get_double) X(region_new) X(region_prepare)
+    X(vips_cache_set_max) X(vips_call) X(vips_error_buffer) X(vips_image_get_double) \
+    X(vips_init) X(vips_region_new) X(vips_region_prepare) X(vips_source_new_from_memory)
 // clang-format on
-
-#define AS_MEMBER(name) typeof(vips_##name) *(name);
-#define AS_LOOK_UP(name) vips.name = dlsym(library, "vips_" #name);
+IMPORT(LIBRARY_VIPS, FUNCTIONS);
 
 enum { LIBRARY_ROWS = 64 /* that a loader may hold at once */ };
-
-static struct {
-    FUNCTIONS(AS_MEMBER)
-} vips;
 
 typedef struct {
     const LibvipsPicture *picture;
     VipsRegion *region;
 } Reading;
 
-static void *open_library(void)
-{
-    return dlopen("libvips.so.42", RTLD_LAZY);
-}
-
 const char *libvips_missing_package(void)
 {
-    return open_library() ? NULL : PACKAGE;
+    return library_missing_package(LIBRARY_VIPS);
 }
 
 static bool start(Job *job)
 {
-    void *library = open_library();
-    if (!library) {
-        return job_fault(job, ENOPKG, "reading it needs the package " PACKAGE);
+    if (!library_load(job, &imports)) {
+        return false;
     }
-    FUNCTIONS(AS_LOOK_UP)
     /* Where it finds no modules, it cannot load ImageMagick. */
     g_setenv("VIPSHOME", "/nonexistent", TRUE);
-    if (vips.init("plainjpg") != 0) {
+    if (lib.vips_init("plainjpg") != 0) {
         return job_fault(job, ELIBBAD, "starting libvips");
     }
-    vips.cache_set_max(0);
+    lib.vips_cache_set_max(0);
     return true;
 }
 
 static bool refuse(Job *job, const Source *source)
 {
-    const char *errors = vips.error_buffer();
+    const char *errors = lib.vips_error_buffer();
     g_autofree char *first = g_strndup(errors, strcspn(errors, "\n"));
     return text_matches(span_of_string(errors), "end of file|too short|too small")
                ? job_refuse(job, CAUSE_CUT_SHORT, "%s", first)
@@ -76,7 +56,7 @@ static bool unpack(VipsImage **image)
         return true;
     }
     g_autoptr(GObject) packed = g_steal_pointer((GObject **)image);
-    return vips.call("rad2float", packed, image, NULL) == 0;
+    return lib.vips_call("rad2float", packed, image, NULL) == 0;
 }
 
 bool libvips_open(Job *job, Source *source, const char *loader, LibvipsPicture *picture)
@@ -87,9 +67,9 @@ bool libvips_open(Job *job, Source *source, const char *loader, LibvipsPicture *
         return false;
     }
     g_autoptr(GObject) bytes =
-        (GObject *)vips.source_new_from_memory(source->whole.data, source->whole.size);
-    if (vips.call(loader, bytes, &picture->image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
-                  VIPS_FAIL_ON_WARNING, NULL) != 0 ||
+        (GObject *)lib.vips_source_new_from_memory(source->whole.data, source->whole.size);
+    if (lib.vips_call(loader, bytes, &picture->image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
+                      VIPS_FAIL_ON_WARNING, NULL) != 0 ||
         !unpack(&picture->image)) {
         return refuse(job, source);
     }
@@ -108,7 +88,7 @@ bool libvips_open(Job *job, Source *source, const char *loader, LibvipsPicture *
 double libvips_number(const LibvipsPicture *picture, const char *name)
 {
     double number = 0;
-    vips.image_get_double(picture->image, name, &number);
+    lib.vips_image_get_double(picture->image, name, &number);
     return number;
 }
 
@@ -117,7 +97,7 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
     const Reading *reading = state;
     const Page *page = &reading->picture->page;
     VipsRect line = {.top = (int)y, .width = (int)page->width, .height = 1};
-    if (vips.region_prepare(reading->region, &line) != 0) {
+    if (lib.vips_region_prepare(reading->region, &line) != 0) {
         return refuse(job, reading->picture->source);
     }
     memcpy(row, reading->region->data, rows_size(page));
@@ -126,7 +106,7 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
 
 bool libvips_render(Job *job, const LibvipsPicture *picture)
 {
-    g_autoptr(GObject) region = (GObject *)vips.region_new(picture->image);
+    g_autoptr(GObject) region = (GObject *)lib.vips_region_new(picture->image);
     return rows_render(job, picture->page, make_row, &(Reading){picture, (VipsRegion *)region});
 }
 
