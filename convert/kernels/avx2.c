@@ -58,14 +58,6 @@ LANE_OPERATION Ints load_pixels(const uint8_t *pixels, size_t channels)
     return (Ints)_mm256_shuffle_epi8(bytes, (__m256i)spread);
 }
 
-LANE_OPERATION void load_block_rows(const uint8_t *bytes, Ints halves[2])
-{
-    __m256 a = _mm256_loadu2_m128((const void *)(bytes + 32), (const void *)bytes);
-    __m256 b = _mm256_loadu2_m128((const void *)(bytes + 48), (const void *)(bytes + 16));
-    halves[0] = (Ints)_mm256_shuffle_ps(a, b, 0x88);
-    halves[1] = (Ints)_mm256_shuffle_ps(a, b, 0xdd);
-}
-
 LANE_OPERATION __m128i to_words(Floats values)
 {
     __m256i whole = _mm256_cvtps_epi32(values);
@@ -75,24 +67,6 @@ LANE_OPERATION __m128i to_words(Floats values)
 LANE_OPERATION void store_bytes(uint8_t *bytes, Floats levels)
 {
     _mm_storeu_si64(bytes, _mm_packus_epi16(to_words(levels), to_words(levels)));
-}
-
-LANE_OPERATION __m256i to_quads(const Floats levels[4])
-{
-    __m256i bytes = _mm256_packus_epi16(
-        _mm256_packs_epi32(_mm256_cvtps_epi32(levels[0]), _mm256_cvtps_epi32(levels[1])),
-        _mm256_packs_epi32(_mm256_cvtps_epi32(levels[2]), _mm256_cvtps_epi32(levels[3])));
-    Ints by_lane = (Ints){0, 1, 2, 3, 0, 1, 2, 3} * 0x01010101 + 0x0c080400;
-    return _mm256_shuffle_epi8(bytes, (__m256i)by_lane);
-}
-
-LANE_OPERATION void store_block_rows(uint8_t *bytes, const Floats levels[8])
-{
-    __m256i left = to_quads(levels);
-    __m256i right = to_quads(levels + 4);
-    _mm256_storeu2_m128i((void *)(bytes + 32), (void *)bytes, _mm256_unpacklo_epi32(left, right));
-    _mm256_storeu2_m128i((void *)(bytes + 48), (void *)(bytes + 16),
-                         _mm256_unpackhi_epi32(left, right));
 }
 
 LANE_OPERATION void add_to_byte_pairs(uint8_t *bytes, Floats amounts)

@@ -15,7 +15,6 @@ enum {
     CURVE_STEPS = 255 * 16, /* so that each 8-bit level has an entry of its own */
     INK_NODES = 17,
     INK_NODE_BITS = 10,
-    SPECTRA_BLOCKS = 8,
 };
 
 /* Part of a row: up to four colours and then alpha, each from 0 to 1. */
@@ -43,12 +42,6 @@ typedef struct {
 typedef struct {
     float level[CURVE_STEPS + 1];
 } Curve;
-
-/* The quantised coefficients of JPEG blocks that lie side by side, each in zigzag order. */
-typedef struct {
-    _Alignas(32) int32_t levels[64][SPECTRA_BLOCKS];
-    uint64_t present[SPECTRA_BLOCKS]; /* a bit for each level that is not 0 */
-} Spectra;
 
 /* For each sample made: `length` weights, for the source samples from `first` on. */
 typedef struct {
@@ -91,28 +84,12 @@ typedef struct {
     void (*blend_rows)(const uint8_t *top, size_t stride, const float *weights, uint32_t length,
                        float *row, size_t count);
     void (*blend_columns)(const float *row, const Taps *taps, uint8_t *samples);
-
-    /* JPEG's transform and its inverse. Each coefficient is multiplied by one of `scales`, which
-     * are in rows and allow for spectrum_gain(). Restoring leaves the levels at zero. */
-    void (*transform_blocks)(const uint8_t *top, size_t stride, const float *scales,
-                             Spectra *spectra);
-    void (*restore_blocks)(Spectra *spectra, const float *scales, uint8_t *top, size_t stride);
-    void (*restore_means)(const Spectra *spectra, float scale, uint8_t *samples);
 } Kernels;
 
 extern const Kernels portable_kernels;
 
 /* The fastest that this processor can run. */
 const Kernels *best_kernels(void);
-
-/* What the transform leaves in a coefficient, counted in rows, and what its inverse needs there. */
-static inline double spectrum_gain(int index)
-{
-    /* After the first, the square root of 2 times cos(n pi / 16). */
-    static const double gains[8] = {1, 1.387039845, 1.306562965, 1.175875602,
-                                    1, 0.785694958, 0.541196100, 0.275899379};
-    return gains[index / 8] * gains[index % 8];
-}
 
 static inline size_t round_up(size_t count, size_t unit)
 {

@@ -19,12 +19,8 @@ LANE_OPERATION Floats fourth_root(Floats a);
 LANE_OPERATION Ints load_samples(const uint8_t *row, size_t x, bool wide, bool halved);
 /* The first four bytes from each pixel on, the first being lowest. */
 LANE_OPERATION Ints load_pixels(const uint8_t *pixels, size_t channels);
-/* Eight bytes for each lane: the first four and the last four, packed likewise. */
-LANE_OPERATION void load_block_rows(const uint8_t *bytes, Ints halves[2]);
 /* Rounds, and clips to 0..255. */
 LANE_OPERATION void store_bytes(uint8_t *bytes, Floats levels);
-/* The same for eight bytes from each lane. */
-LANE_OPERATION void store_block_rows(uint8_t *bytes, const Floats levels[8]);
 /* Adds each amount, from -255 to 255, to two neighbouring bytes, and clips them. */
 LANE_OPERATION void add_to_byte_pairs(uint8_t *bytes, Floats amounts);
 /* The sums of neighbours, along `a` and then `b`. */

@@ -346,12 +346,10 @@ KERNEL void blend_columns(const float *row, const Taps *taps, uint8_t *samples)
     }
 }
 
-#include "convert/kernels/cosines.h"
-
 #define KERNEL_TABLE                                                                               \
     {                                                                                              \
         unpack_bytes, unpack_planes, unpack_plane, unpack_squares, decode_srgb, apply_curve,       \
             apply_matrix, apply_hlg_gamma, tone_map, encode_srgb, apply_inks, lay_on_white,        \
             pack_luma, pack_chroma, pack_half_chroma, pack_squares, halve_rows, blend_rows,        \
-            blend_columns, transform_blocks, restore_blocks, restore_means                         \
+            blend_columns                                                                          \
     }

@@ -10,9 +10,6 @@
 enum { LANES = 4 };
 #include "convert/kernels/lanes.h"
 
-typedef uint32_t Words __attribute__((vector_size(sizeof(Ints))));
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a lane's lowest byte is its first");
-
 LANE_OPERATION Floats lesser(Floats a, Floats b)
 {
     return choose(a < b, a, b);
@@ -59,37 +56,12 @@ LANE_OPERATION Ints load_pixels(const uint8_t *pixels, size_t channels)
     return loaded;
 }
 
-LANE_OPERATION void load_block_rows(const uint8_t *bytes, Ints halves[2])
-{
-    Ints rows[2];
-    memcpy(rows, bytes, sizeof rows);
-    halves[0] = __builtin_shufflevector(rows[0], rows[1], 0, 2, 4, 6);
-    halves[1] = __builtin_shufflevector(rows[0], rows[1], 1, 3, 5, 7);
-}
-
-LANE_OPERATION Ints to_bytes(Floats levels)
-{
-    return to_ints(lesser(greater(levels, all(0)), all(255)) + 0.5F);
-}
-
 LANE_OPERATION void store_bytes(uint8_t *bytes, Floats levels)
 {
-    Ints whole = to_bytes(levels);
+    Ints whole = to_ints(lesser(greater(levels, all(0)), all(255)) + 0.5F);
     for (int lane = 0; lane < LANES; lane++) {
         bytes[lane] = (uint8_t)whole[lane];
     }
-}
-
-LANE_OPERATION void store_block_rows(uint8_t *bytes, const Floats levels[8])
-{
-    Words halves[2] = {0};
-#pragma GCC unroll 8
-    for (int x = 0; x < 8; x++) {
-        halves[x / 4] |= (Words)to_bytes(levels[x]) << 8 * (x % 4);
-    }
-    Words rows[2] = {__builtin_shufflevector(halves[0], halves[1], 0, 4, 1, 5),
-                     __builtin_shufflevector(halves[0], halves[1], 2, 6, 3, 7)};
-    memcpy(bytes, rows, sizeof rows);
 }
 
 LANE_OPERATION void add_to_byte_pairs(uint8_t *bytes, Floats amounts)

@@ -97,8 +97,8 @@ static void encode(const Rendering *rendering, const Output *output, uint32_t qu
     if (output->keeps_data) {
         write_kept(rendering->page->kept, &metadata, sink);
     } else {
-        write_picture(rendering->job, &rendering->sized, turn_of(rendering->page->orientation),
-                      quality, &metadata, sink);
+        Frame frame = {&rendering->sized, turn_of(rendering->page->orientation), quality};
+        write_picture(rendering->job, &frame, &metadata, sink);
     }
 }
 

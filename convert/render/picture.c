@@ -43,23 +43,6 @@ void picture_clear(Picture *picture)
     *picture = (Picture){0};
 }
 
-Plane plane_halve(const Plane *from, Plane into)
-{
-    const Kernels *kernels = best_kernels();
-    into.width = (from->width + 1) / 2;
-    into.height = (from->height + 1) / 2;
-    for (size_t y = 0; y < into.height; y++) {
-        const uint8_t *upper = plane_row(from, 2 * y);
-        const uint8_t *lower = plane_row(from, MIN(2 * y + 1, from->height - 1));
-        uint8_t odd_one = (upper[from->width - 1] + lower[from->width - 1]) / 2;
-        kernels->halve_rows(upper, lower, plane_row(&into, y), into.width);
-        if (from->width % 2 != 0) {
-            plane_row(&into, y)[into.width - 1] = odd_one;
-        }
-    }
-    return into;
-}
-
 Turn turn_of(uint8_t orientation)
 {
     return (Turn){

@@ -33,9 +33,6 @@ static inline uint8_t *plane_row(const Plane *plane, size_t y)
     return plane->data + y * plane->stride;
 }
 
-/* The mean of each square of four. `into` gives the memory, and may be the plane itself. */
-Plane plane_halve(const Plane *from, Plane into);
-
 /* How stored pixels become upright: the flips, along the stored axes, and then the swap of axes. */
 typedef struct {
     bool flip_x, flip_y, transpose;

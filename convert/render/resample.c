@@ -97,6 +97,24 @@ static void apply(const Plane *from, const Filter *across, const Filter *down, u
     }
 }
 
+/* The mean of each square of four. `into` gives the memory, and may be the plane itself. */
+static Plane halve_once(const Plane *from, Plane into)
+{
+    const Kernels *kernels = best_kernels();
+    into.width = (from->width + 1) / 2;
+    into.height = (from->height + 1) / 2;
+    for (size_t y = 0; y < into.height; y++) {
+        const uint8_t *upper = plane_row(from, 2 * y);
+        const uint8_t *lower = plane_row(from, MIN(2 * y + 1, from->height - 1));
+        uint8_t odd_one = (upper[from->width - 1] + lower[from->width - 1]) / 2;
+        kernels->halve_rows(upper, lower, plane_row(&into, y), into.width);
+        if (from->width % 2 != 0) {
+            plane_row(&into, y)[into.width - 1] = odd_one;
+        }
+    }
+    return into;
+}
+
 /* A strip at a time, so that the sizes between are never held. */
 static void halve(const Plane *from, uint32_t times, const Plane *to)
 {
@@ -106,7 +124,7 @@ static void halve(const Plane *from, uint32_t times, const Plane *to)
         Plane strip = {plane_row(from, y << times), from->stride, from->width,
                        MIN(1U << times, from->height - (y << times))};
         for (uint32_t i = 0; i < times; i++) {
-            strip = plane_halve(&strip, (Plane){spare, .stride = stride});
+            strip = halve_once(&strip, (Plane){spare, .stride = stride});
         }
         memcpy(plane_row(to, y), spare, to->width);
     }

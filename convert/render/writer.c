@@ -1,66 +1,33 @@
-/* The plain JPEG writer. libjpeg makes the tables and writes the headers; the scan follows them. */
+/* The plain JPEG writer: the markers, and then a scan that is either coded anew or kept. */
 #include "convert/render/writer.h"
 
 #include "convert/colour/profiles.h"
 
 enum { JFIF_DOTS_PER_INCH = 1, LAST_DC_SYMBOL = 15 };
 
-typedef struct {
-    struct jpeg_compress_struct jpeg;
-    struct jpeg_error_mgr errors;
-} Writer;
-
-static j_compress_ptr writer_open(Writer *writer)
+static void write_headers(Encoder *encoder, const Metadata *metadata, Sink *sink)
 {
-    writer->jpeg.err = jpeg_std_error(&writer->errors);
-    jpeg_create_compress(&writer->jpeg);
-    return &writer->jpeg;
-}
-
-static void writer_close(Writer *writer)
-{
-    jpeg_destroy_compress(&writer->jpeg);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_close)
-
-static void write_headers(j_compress_ptr jpeg, const Metadata *metadata, Sink *sink)
-{
-    g_autofree uint8_t *headers = NULL;
-    unsigned long size = 0;
-    jpeg_mem_dest(jpeg, &headers, &size);
+    j_compress_ptr jpeg = &encoder->jpeg;
     jpeg->JFIF_major_version = jpeg->JFIF_minor_version = 1;
     jpeg->density_unit = metadata->dpi > 0 ? JFIF_DOTS_PER_INCH : 0;
     jpeg->X_density = jpeg->Y_density = MAX(metadata->dpi, 1);
-    jpeg_start_compress(jpeg, TRUE);
+    encoder_start(encoder);
     if (metadata->exif != NULL) {
         jpeg_write_marker(jpeg, JPEG_APP0 + 1, g_bytes_get_data(metadata->exif, NULL),
                           (unsigned)g_bytes_get_size(metadata->exif));
     }
     Span profile = profile_srgb();
     jpeg_write_icc_profile(jpeg, profile.data, (unsigned)profile.size);
-    /* Writing no rows makes libjpeg put out the frame and scan headers, and nothing more. */
-    jpeg_write_scanlines(jpeg, NULL, 0);
-    jpeg->dest->term_destination(jpeg);
-    sink_write(sink, (Span){headers, size});
+    sink_write(sink, encoder_headers(encoder));
 }
 
-void write_picture(const Job *job, const Picture *picture, Turn turn, uint32_t quality,
-                   const Metadata *metadata, Sink *sink)
+void write_picture(const Job *job, const Frame *frame, const Metadata *metadata, Sink *sink)
 {
-    g_auto(Writer) writer;
-    j_compress_ptr jpeg = writer_open(&writer);
-    const Plane *luma = &picture->planes[0];
-    jpeg->image_width = turn.transpose ? luma->height : luma->width;
-    jpeg->image_height = turn.transpose ? luma->width : luma->height;
-    jpeg->input_components = 3;
-    jpeg->in_color_space = JCS_YCbCr;
-    jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, (int)quality, TRUE);
-    jpeg->restart_in_rows = 1;
-    jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor =
-        picture->half_chroma ? 2 : 1;
-    write_headers(jpeg, metadata, sink);
-    scan_write(job, jpeg, picture, turn, sink);
+    g_auto(Encoder) encoder;
+    encoder_open(&encoder);
+    encoder_describe(&encoder, frame);
+    write_headers(&encoder, metadata, sink);
+    encoder_write_scan(job, frame, sink);
 }
 
 /* libjpeg will write a table only if it has room for its codes, and each symbol in it is legal and
@@ -115,8 +82,9 @@ bool can_keep(const struct jpeg_decompress_struct *frame)
 
 void write_kept(const KeptJpeg *kept, const Metadata *metadata, Sink *sink)
 {
-    g_auto(Writer) writer;
-    j_compress_ptr jpeg = writer_open(&writer);
+    g_auto(Encoder) encoder;
+    encoder_open(&encoder);
+    j_compress_ptr jpeg = &encoder.jpeg;
     jpeg_copy_critical_parameters(kept->frame, jpeg);
     jpeg->restart_interval = kept->frame->restart_interval;
     for (int c = 0; c < 3; c++) {
@@ -126,7 +94,7 @@ void write_kept(const KeptJpeg *kept, const Metadata *metadata, Sink *sink)
         *jpeg->ac_huff_tbl_ptrs[ac] = *kept->frame->ac_huff_tbl_ptrs[ac];
         jpeg->comp_info[c].component_id = c + 1;
     }
-    write_headers(jpeg, metadata, sink);
+    write_headers(&encoder, metadata, sink);
     sink_write(sink, kept->scan);
     sink_write(sink, (Span){(const uint8_t[]){0xff, JPEG_EOI}, 2});
 }

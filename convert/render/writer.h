@@ -2,7 +2,7 @@
 #pragma once
 
 #include "convert/page.h"
-#include "convert/render/scan.h"
+#include "convert/render/encoder.h"
 
 /* A source's own compressed data. The frame gives its size and tables. */
 struct KeptJpeg {
@@ -15,8 +15,7 @@ typedef struct {
     GBytes *exif; /* or NULL */
 } Metadata;
 
-void write_picture(const Job *job, const Picture *picture, Turn turn, uint32_t quality,
-                   const Metadata *metadata, Sink *sink);
+void write_picture(const Job *job, const Frame *frame, const Metadata *metadata, Sink *sink);
 
 /* Whether a frame whose header has just been read is in the form of a plain JPEG. */
 bool can_keep(const struct jpeg_decompress_struct *frame);

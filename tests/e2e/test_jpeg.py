@@ -2,7 +2,6 @@
 import io
 import pathlib
 import struct
-import subprocess
 
 import numpy
 import pytest
@@ -112,36 +111,6 @@ def test_zeros_that_finish_a_scan_early_are_no_padding(tmp_path):
     whole = cjpeg("-progressive")
     end = whole.index(b"\xff\xc4", whole.index(b"\xff\xda"))
     assert render(tmp_path, whole[:end - 100] + bytes(80) + whole[end - 20:])["reason"] == "damaged"
-
-
-@pytest.mark.parametrize("options", [
-    "", "-sample 2x1", "-sample 1x2", "-sample 1x1 -optimize", "-restart 1", "-restart 5B",
-    "-quality 100", "-quality 8"])
-def test_our_decoder_agrees_with_libjpeg_at_every_size(tmp_path, options):
-    """Padding before the end marker is odd enough to leave a file to libjpeg."""
-    large = numpy.tile(SCENE, (3, 3, 1))[:585, :871]
-    large[100:200] = numpy.random.default_rng(8).integers(0, 256, (100, 871, 1))
-    source = cjpeg(options, large)
-    for side in (870, 340, 170, 80):
-        ours, theirs = (rendered(tmp_path, file, max=side, quality=100)
-                        for file in (source, source[:-2] + b"padding " * 4 + END))
-        assert pictures.psnr(ours.convert("L"), theirs.convert("L")) > 48, side
-        assert pictures.psnr(ours, theirs) > (35 if side == 80 else 44), side
-
-
-def test_our_decoder_passes_no_scan_that_libjpeg_refuses(tmp_path):
-    chance = numpy.random.default_rng(9)
-    files, refused = {}, set()
-    for number, whole in enumerate([PHOTO, cjpeg("-restart 2 -optimize")] * 30):
-        source = bytearray(whole)
-        source[-chance.integers(3, 9000)] ^= 1 << chance.integers(8)
-        files[str(number)] = bytes(source)
-        warning = subprocess.run("djpeg", input=source, capture_output=True).stderr
-        if warning and b"extraneous" not in warning:
-            refused.add(str(number))
-    for words in ([], ["--thumbnail", 200]):
-        lines = convert_all(tmp_path, files, *words)
-        assert refused and {name for name in files if lines[name]["reason"]} == refused
 
 
 def test_a_cut_is_not_mended_by_an_end_marker(tmp_path):

@@ -1,4 +1,4 @@
-"""PNG's rows: our own reading of the usual forms, against Pillow's."""
+"""PNG's picture data, which reaches libpng by way of ISA-L."""
 import io
 import zlib
 
@@ -37,6 +37,13 @@ def test_faults_inside_sound_chunks_are_damage(tmp_path):
     for faulty in (rows[:-1], any_rows(3, filters=[0, 5])):
         assert render(tmp_path, rasters.png(SIZE, 8, 2, faulty))["reason"] == "damaged"
     assert render(tmp_path, rasters.png(SIZE, 8, 2, rows + b"spare"))["reason"] is None
+
+
+def test_a_wrong_checksum_of_the_stream_alone_is_forgiven(tmp_path, monkeypatch):
+    rows = any_rows(3)
+    packed = zlib.compress(rows)[:-4] + b"oops"
+    monkeypatch.setattr(zlib, "compress", lambda data: packed)
+    assert render(tmp_path, rasters.png(SIZE, 8, 2, rows))["reason"] is None
 
 
 def test_a_changed_byte_fails_its_checksum(tmp_path):

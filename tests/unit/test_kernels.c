@@ -1,4 +1,4 @@
-/* Both forms of the kernels: colour against lcms2, and JPEG's transform against its definition. */
+/* Both forms of the colour kernels, against lcms2. */
 #include "convert/colour/colour.h"
 #include "convert/colour/profiles.h"
 
@@ -138,59 +138,6 @@ static void test_inks(void)
     check_icc(icc, MODEL_CMYK, ROUTE_INKS, (Error){.worst = 30, .mean = 0.5});
 }
 
-/* By the transform's definition. */
-static double coefficient(const uint8_t *block, size_t stride, int u, int v)
-{
-    double sum = 0;
-    for (int i = 0; i < 64; i++) {
-        int x = i % 8;
-        int y = i / 8;
-        sum += (block[y * stride + x] - 128) * cos((2 * x + 1) * u * G_PI / 16) *
-               cos((2 * y + 1) * v * G_PI / 16);
-    }
-    return sum / 4 / (u == 0 ? G_SQRT2 : 1) / (v == 0 ? G_SQRT2 : 1);
-}
-
-static void check_cosines(const Kernels *kernels)
-{
-    enum { WIDTH = 8 * SPECTRA_BLOCKS };
-    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
-    uint8_t samples[8 * WIDTH];
-    for (size_t i = 0; i < sizeof samples; i++) {
-        samples[i] = any_level(chance);
-    }
-    float down[64];
-    float up[64];
-    for (int i = 0; i < 64; i++) {
-        down[i] = (float)(1 / spectrum_gain(i) / 8);
-        up[i] = (float)(spectrum_gain(i) / 8);
-    }
-    Spectra spectra;
-    kernels->transform_blocks(samples, WIDTH, down, &spectra);
-    for (int diagonal = 0, place = 0; diagonal < 15; diagonal++) {
-        for (int i = MAX(diagonal - 7, 0); i <= MIN(diagonal, 7); i++, place++) {
-            int u = diagonal % 2 == 0 ? i : diagonal - i;
-            for (size_t block = 0; block < SPECTRA_BLOCKS; block++) {
-                int32_t level = spectra.levels[place][block];
-                g_assert_cmpfloat_with_epsilon(
-                    level, coefficient(samples + 8 * block, WIDTH, u, diagonal - u), 0.501);
-                g_assert_cmpint(spectra.present[block] >> place & 1, ==, level != 0);
-            }
-        }
-    }
-    uint8_t restored[8 * WIDTH];
-    kernels->restore_blocks(&spectra, up, restored, WIDTH);
-    for (size_t i = 0; i < sizeof samples; i++) {
-        g_assert_cmpint(abs(restored[i] - samples[i]), <=, 1);
-    }
-}
-
-static void test_cosines(void)
-{
-    check_cosines(&portable_kernels);
-    check_cosines(best_kernels());
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -198,6 +145,5 @@ int main(int argc, char **argv)
     g_test_add_func("/kernels/grey-profile", test_grey_profile);
     g_test_add_func("/kernels/srgb-is-recognised", test_srgb_is_recognised);
     g_test_add_func("/kernels/inks", test_inks);
-    g_test_add_func("/kernels/cosines", test_cosines);
     return g_test_run();
 }

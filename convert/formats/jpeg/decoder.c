@@ -1,11 +1,9 @@
 /* Tells harmless damage in a JPEG from the kind that loses part of the picture. */
 #include "convert/formats/jpeg/decoder.h"
 
-#include "convert/colour/cicp.h"
-
 #include <jerror.h>
 
-enum { LEAST_ZERO_TAIL = 16 };
+enum { HOLE_SIZE = 64, LEAST_ZERO_TAIL = 16 };
 
 static const uint8_t *position(const JpegDecoder *decoder)
 {
@@ -145,13 +143,6 @@ void decoder_close(JpegDecoder *decoder)
 {
     jpeg_destroy_decompress(&decoder->jpeg);
     g_slist_free_full(decoder->coefficients, free);
-}
-
-Block decoder_block(const struct jpeg_decompress_struct *jpeg)
-{
-    bool inks = jpeg->jpeg_color_space == JCS_CMYK;
-    return (Block){
-        .depth = 8, .fourth_depth = 8, .matrix = inks ? MATRIX_INVERTED_INKS : MATRIX_BT601};
 }
 
 /* A Huffman table's first symbol has the code of all zeros. Where those symbols mean "no change"

@@ -4,14 +4,10 @@
  */
 #pragma once
 
-#include "convert/render/canvas.h"
 #include "convert/render/writer.h"
 #include "convert/source.h"
 
 #include <setjmp.h>
-
-/* So many zeros in a row may stand where data was lost. */
-enum { HOLE_SIZE = 64 };
 
 typedef struct {
     struct jpeg_decompress_struct jpeg; /* first, so that libjpeg's pointer is one to the whole */
@@ -32,13 +28,6 @@ void decoder_close(JpegDecoder *decoder);
 
 /* Call after the last row: makes sure that all of the picture was there, and sets `kept`. */
 bool decoder_finish(JpegDecoder *decoder);
-
-/* A block with no planes and no size yet, that says what this frame's planes mean. */
-Block decoder_block(const struct jpeg_decompress_struct *jpeg);
-
-/* In place of decoding and finishing, for a frame with the usual planes. False, with no verdict, if
- * there is anything odd about its scan. */
-bool baseline_read(JpegDecoder *decoder, uint32_t reduction, Canvas *canvas);
 
 /* Fills in the page's profile, Exif and density. Returns memory to free after the page. */
 uint8_t *markers_describe(const JpegDecoder *decoder, Page *page);

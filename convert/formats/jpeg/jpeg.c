@@ -3,8 +3,10 @@
  * Even where the compressed data is kept, it is decoded at an eighth of its size, to prove it
  * whole.
  */
+#include "convert/colour/cicp.h"
 #include "convert/formats/jpeg/decoder.h"
 #include "convert/formats/reader.h"
+#include "convert/render/canvas.h"
 
 #if JPEG_LIB_VERSION >= 70
 #define DCT_scaled_size DCT_h_scaled_size
@@ -86,9 +88,12 @@ static void put_planes(j_decompress_ptr jpeg, Canvas *canvas)
 {
     /* An even number of rows at a time, even where an eighth of a block is one row. */
     uint32_t together = (uint32_t)(jpeg->max_v_samp_factor * jpeg->min_DCT_scaled_size);
-    Block block = decoder_block(jpeg);
-    block.width = jpeg->output_width;
-    block.height = MAX(together, 2);
+    bool inks = jpeg->jpeg_color_space == JCS_CMYK;
+    Block block = {.width = jpeg->output_width,
+                   .height = MAX(together, 2),
+                   .depth = 8,
+                   .fourth_depth = 8,
+                   .matrix = inks ? MATRIX_INVERTED_INKS : MATRIX_BT601};
     JSAMPROW rows[4][MOST_BLOCK_ROWS];
     for (int c = 0; c < jpeg->num_components; c++) {
         const jpeg_component_info *component = &jpeg->comp_info[c];
@@ -123,10 +128,6 @@ static bool read_blocks(Job *job, Page *page, Canvas *canvas)
     JpegDecoder *decoder = page->reader;
     if (setjmp(decoder->escape) != 0) {
         return false;
-    }
-    if (baseline_read(decoder, page->reduction, canvas)) {
-        markers_note_extras(decoder);
-        return true;
     }
     start(&decoder->jpeg, page);
     put_planes(&decoder->jpeg, canvas);

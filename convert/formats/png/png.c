@@ -1,5 +1,5 @@
 /* The PNG reader, on libpng. An animated PNG gives its still picture. */
-#include "convert/formats/png/scanlines.h"
+#include "convert/formats/png/inflated.h"
 #include "convert/formats/reader.h"
 #include "convert/page.h"
 
@@ -13,10 +13,11 @@ typedef struct {
     Job *job;
     const Source *source;
     Cursor input;
+    size_t picture_at;  /* the offset of the picture's first chunk */
+    Inflated *inflated; /* which stands in for the input from there on */
     png_structp png;
     png_infop info;
-    Scanlines *lines; /* in place of libpng's rows, for the usual forms */
-    uint8_t *whole;   /* an interlaced picture, which is complete only after the last pass */
+    uint8_t *whole; /* an interlaced picture, which is complete only after the last pass */
     size_t row_size;
     uint32_t next_row;
 } Png;
@@ -48,6 +49,17 @@ static void on_warning(png_structp png, const char *message)
 static void on_read(png_structp png, uint8_t *into, size_t size)
 {
     Png *reader = png_get_io_ptr(png);
+    if (reader->inflated == NULL && reader->input.at == reader->picture_at) {
+        reader->inflated = inflated_new(&reader->input);
+        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
+    }
+    if (reader->inflated != NULL) {
+        const char *fault = inflated_read(reader->inflated, into, size);
+        if (fault != NULL) {
+            png_error(png, fault);
+        }
+        return;
+    }
     Span bytes = cursor_take(&reader->input, size);
     if (bytes.size < size) {
         png_error(png, "the file ends before the picture does");
@@ -57,17 +69,25 @@ static void on_read(png_structp png, uint8_t *into, size_t size)
     }
 }
 
+/* The offset of the first chunk of that name; else the file's size. */
+static size_t chunk_offset(Span file, const char *name)
+{
+    Cursor cursor = cursor_big(file);
+    for (cursor_seek(&cursor, SIGNATURE_SIZE); !cursor.overrun;) {
+        size_t at = cursor.at;
+        if (span_has(chunk_take(&cursor).name, 0, (Span){(const uint8_t *)name, 4})) {
+            return at;
+        }
+    }
+    return file.size;
+}
+
 /* For chunks that are newer than libpng, or that may follow the picture. */
 static Span find_chunk(const Png *reader, const char *name)
 {
     Cursor cursor = cursor_big(reader->source->whole);
-    for (cursor_seek(&cursor, SIGNATURE_SIZE); !cursor.overrun;) {
-        Chunk chunk = chunk_take(&cursor);
-        if (span_has(chunk.name, 0, (Span){(const uint8_t *)name, 4})) {
-            return chunk.data;
-        }
-    }
-    return (Span){0};
+    cursor_seek(&cursor, chunk_offset(cursor.bytes, name));
+    return chunk_take(&cursor).data;
 }
 
 static void describe_colour(Png *reader, ColourTags *tags)
@@ -132,20 +152,24 @@ static bool read_header(Png *reader, Page *page)
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_chunk_malloc_max(png, MOST_PROFILE_SIZE);
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+#ifdef PNG_IGNORE_ADLER32
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
+    png_set_compression_buffer_size(png, INFLATED_BLOCK_SIZE);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (const uint8_t *)"iTXt\0tEXt\0zTXt",
                                 3);
     png_read_info(png, reader->info);
     page->width = png_get_image_width(png, reader->info);
     page->height = png_get_image_height(png, reader->info);
-    /* libpng keeps two rows, of up to 8 bytes a pixel, and so do the scanlines. */
+    /* libpng keeps two rows, of up to 8 bytes a pixel. */
     if (!job_allow_size(reader->job, page->width, page->height) ||
-        !job_reserve(reader->job, 32ULL * page->width)) {
+        !job_reserve(reader->job, 16ULL * page->width)) {
         return false;
     }
-    bool is_usual = png_get_bit_depth(png, reader->info) >= 8 &&
-                    png_get_color_type(png, reader->info) != PNG_COLOR_TYPE_PALETTE &&
-                    png_get_valid(png, reader->info, PNG_INFO_tRNS) == 0;
     png_set_expand(png);
+    if (G_BYTE_ORDER == G_LITTLE_ENDIAN) {
+        png_set_swap(png);
+    }
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, reader->info);
     int type = png_get_color_type(png, reader->info);
@@ -155,10 +179,6 @@ static bool read_header(Png *reader, Page *page)
     reader->row_size = png_get_rowbytes(png, reader->info);
     if (passes > 1) {
         read_interlaced(reader, page->height, passes);
-    } else if (is_usual && reader->row_size < INT32_MAX) {
-        cursor_seek(&reader->input, SIGNATURE_SIZE);
-        reader->lines =
-            scanlines_new(&reader->input, reader->row_size, reader->row_size / page->width);
     }
     return true;
 }
@@ -179,19 +199,8 @@ static bool read_rows(Job *job, Page *page, uint8_t *rows, size_t stride, uint32
     if (setjmp(png_jmpbuf(reader->png)) != 0) {
         return false;
     }
-    if (reader->lines != NULL) {
-        const char *fault = scanlines_read(reader->lines, rows, stride, count);
-        if (fault != NULL) {
-            png_error(reader->png, fault);
-        }
-    }
-    for (uint8_t *row = rows; row < rows + count * stride; row += stride) {
-        if (reader->lines == NULL) {
-            read_row(reader, row);
-        }
-        for (size_t i = 0; page->sample == SAMPLE_U16 && i < reader->row_size / 2; i++) {
-            ((uint16_t *)row)[i] = GUINT16_FROM_BE(((uint16_t *)row)[i]);
-        }
+    for (uint32_t y = 0; y < count; y++) {
+        read_row(reader, rows + y * stride);
     }
     return true;
 }
@@ -215,12 +224,15 @@ static bool read_png(Job *job, Source *source)
     if (!source_load(job, source)) {
         return false;
     }
-    Png reader = {.job = job, .source = source, .input = cursor_big(source->whole)};
+    Png reader = {.job = job,
+                  .source = source,
+                  .input = cursor_big(source->whole),
+                  .picture_at = chunk_offset(source->whole, "IDAT")};
     reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     reader.info = png_create_info_struct(reader.png);
     bool done = reader.info != NULL ? render(&reader) : job_fault(job, ENOMEM, "starting libpng");
     png_destroy_read_struct(&reader.png, &reader.info, NULL);
-    g_free(reader.lines);
+    g_free(reader.inflated);
     free(reader.whole);
     return done;
 }
