@@ -1,10 +1,10 @@
 #!/bin/bash
 # Runs as a throwaway virtual machine boots, for fresh-debian.sh: the package under a real systemd,
 # and the manual's own commands for the service and the share.
+grep -q fresh-service /proc/cmdline || exit 1
 exec >/dev/console 2>&1
 set -eux
 trap 'journalctl --no-pager -u plainjpg' EXIT
-[[ $(systemd-detect-virt) == qemu ]]
 export SYSTEMD_PAGER=cat
 
 # The shell block that follows a heading of a page.

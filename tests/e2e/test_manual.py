@@ -57,7 +57,7 @@ def furnish(home):
     """What the manual's commands take for granted."""
     shutil.copytree(ROOT / "examples", home / "examples")
     (home / "build").symlink_to(BUILD)
-    for name in ("photos/a.jpg", "archive/2024/b.jpg", "archive/2025/b.jpg", "hotfolder/inbox/c.jpg"):
+    for name in ("photos/a.jpg", "archive/1/b.jpg", "archive/2/b.jpg", "hotfolder/inbox/c.jpg"):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_bytes(picture())
 

@@ -6,6 +6,7 @@ import urllib.parse
 import pytest
 
 from support import browser, shop_day
+from support.product import run
 from support.watching import names_in, picture
 
 MARKUP = "<img src=x onerror=alert(1)><b>&amp; \"'%s#?.jpg"
@@ -88,3 +89,15 @@ def test_the_status_page_does_not_grow_with_the_work(hot, tmp_path):
         sizes.append((tmp_path / "reports/index.html").stat().st_size)
     assert len(names_in(watcher.outbox)) == 150
     assert sizes[1] - sizes[0] < 200
+
+
+def test_a_long_queue_does_not_hide_a_file_that_is_stuck(hot, tmp_path):
+    endless = b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n{} loop\n%%EOF\n"
+    watcher = hot(top={"reports": "reports", "workers": 1}).start()
+    for number in range(41):
+        watcher.drop(f"{number}.eps", endless)
+    with open(watcher.inbox / "slow.jpg", "wb"):
+        index = tmp_path / "reports/index.html"
+        watcher.until(lambda: index.exists() and "Others waiting: 37" in index.read_text())
+        assert "slow.jpg" in index.read_text()
+        assert "Others waiting: 37" in run("status", "-c", watcher.config).stdout
