@@ -6,6 +6,7 @@
 # make test-fresh  tries `make run`, `make test` and the package in a minimal Debian 12 (as root)
 # make fuzz        fuzzes each of our own parsers for five minutes
 # make bench       times it beside libvips and others (PHOTOS=DIR gives it real photos)
+# make bench-flood measures the watcher under 50,000 files at once
 # make screenshot  draws docs/status-page.png from a real run
 # make lint        runs the linters; `make format` mends the layout
 # make install     installs under PREFIX, in DESTDIR; `make uninstall` undoes it
