@@ -141,7 +141,7 @@ def test_zip_is_an_order_whose_refused_members_get_reasons(hot):
     assert counts(watcher) == [("Tanaka", 3, 2)] and "order" in watcher.all_lines[-1]
     assert names_in(watcher.outbox) == ["Tanaka/a.jpg", "Tanaka/small/s-b.jpg", "Tanaka/up.jpg"]
     assert names_in(watcher.quarantine) == [
-        f"Tanaka/{name}{suffix}" for name in ("cut.jpg", "in.zip") for suffix in ("", ".reason.txt")]
+        f"Tanaka/{name}{end}" for name in ("cut.jpg", "in.zip") for end in ("", ".reason.txt")]
     assert (watcher.quarantine / "Tanaka/cut.jpg").read_bytes() == PHOTO[:-500]
     assert (watcher.originals / "Tanaka.zip").read_bytes() == data
     assert list(watcher.root.glob("state/*/zip-*")) == hidden_in(watcher.root) == []

@@ -40,7 +40,7 @@ static void test_signs_decide_without_one(void)
 {
     static const struct {
         Sign sign;
-        int64_t wait;
+        int32_t wait;
         uint32_t postponed;
     } cases[] = {
         {SIGN_CLOSED, 0, TRAIT_GROWS_PAGES},

@@ -54,6 +54,7 @@ Record *filing_record(Folder *folder, const Entry *entry, Fault *fault)
         entry->archive != NULL ? member_record(entry) : file_record(folder, entry, fault);
     if (record != NULL) {
         record->path = g_strdup(entry->path);
+        record->outcome->ms = entry->ms;
         record->outcome->ended = g_get_real_time();
     }
     return record;

@@ -32,6 +32,7 @@ typedef struct {
     GQueue *line;     /* `ready` or `leaving`, if it stands in one */
     Task *task;       /* while the workers have it */
     Verdict *refusal; /* once it is refused */
+    uint32_t ms;      /* that its last task took */
     Receipt *receipt; /* once the journal has it */
     Trouble *trouble;
     GList in_folder, in_line, in_trouble;

@@ -95,15 +95,16 @@ bool database_is_well(Database *database, Fault *fault)
     return errno == 0 || fault_set(fault, database->path);
 }
 
-Rows rows_open(Database *database, const char *sql, const Value *values_from_1)
+Rows rows_open(Database *database, const char *sql, const Value *values, int count)
 {
     sqlite3_stmt *statement = g_hash_table_lookup(database->statements, sql);
     if (statement == NULL && database->error == 0 &&
         succeeded(database, sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL))) {
         g_hash_table_insert(database->statements, (void *)sql, statement);
     }
-    for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
-        const Value *value = &values_from_1[i];
+    g_assert(statement == NULL || sqlite3_bind_parameter_count(statement) == count - 1);
+    for (int i = 1; statement != NULL && i < count; i++) {
+        const Value *value = &values[i];
         succeeded(database, value->is_text
                                 ? sqlite3_bind_text(statement, i, value->text, -1, SQLITE_TRANSIENT)
                                 : sqlite3_bind_int64(statement, i, value->number));

@@ -45,12 +45,16 @@ typedef struct {
 } Rows;
 
 /* `sql` is a literal, with a NUMBER() or TEXT() for each of its parameters. */
-#define QUERY(database, sql, ...) rows_open(database, "" sql, (const Value[]){{0}, ##__VA_ARGS__})
+#define QUERY(database, sql, ...)                                                                  \
+    rows_open(database, "" sql, VALUES(__VA_ARGS__), G_N_ELEMENTS(VALUES(__VA_ARGS__)))
+
+/* SQLite counts its parameters from 1. */
+#define VALUES(...) ((const Value[]){{0}, __VA_ARGS__})
 
 /* For no rows, or for one number: 0 if there is none. */
 #define RUN(...) rows_only_number(QUERY(__VA_ARGS__))
 
-Rows rows_open(Database *database, const char *sql, const Value *values_from_1);
+Rows rows_open(Database *database, const char *sql, const Value *values, int count);
 void rows_close(Rows *rows);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, rows_close)
 

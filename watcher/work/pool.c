@@ -59,25 +59,30 @@ static void fail(Task *task, const char *where)
     task->end = TASK_FAULT;
 }
 
+/* Kept between jobs, so that reading it is no cost to those that go well. */
+static _Atomic uint64_t oom_kills_seen;
+
+static bool runs_out_of_memory(Session *session)
+{
+    uint64_t before = oom_kills_seen;
+    if (!session_run(session)) {
+        return false;
+    }
+    uint64_t after = machine_oom_kills();
+    oom_kills_seen = after;
+    return after != before;
+}
+
 static void convert(Session *session)
 {
-    /* The count is kept between jobs, so that reading it is no cost to those that go well. */
-    static _Atomic uint64_t oom_kills_seen;
-    static atomic_flag has_counted = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&has_counted)) {
-        oom_kills_seen = machine_oom_kills();
-    }
-    uint64_t kills_before = oom_kills_seen;
-    if (!session_run(session) || (oom_kills_seen = machine_oom_kills()) == kills_before) {
+    if (!runs_out_of_memory(session)) {
         return;
     }
-    Task *task = session->task;
-    task_discard_files(task);
+    task_discard_files(session->task);
     session->memory_at_start = UINT64_MAX;
-    kills_before = oom_kills_seen;
-    if (session_run(session) && (oom_kills_seen = machine_oom_kills()) != kills_before) {
-        task->verdict = (Verdict){CAUSE_TOO_MUCH_MEMORY,
-                                  .detail = "the machine ran out of memory for it alone"};
+    if (runs_out_of_memory(session)) {
+        session->task->verdict = (Verdict){CAUSE_TOO_MUCH_MEMORY,
+                                           .detail = "the machine ran out of memory for it alone"};
     }
 }
 
@@ -154,6 +159,7 @@ static void grow(Pool *pool, uint32_t workers, uint32_t capacity, bool may_fork)
 
 Pool *pool_new(const Workspace *workspace, uint32_t workers, uint32_t capacity)
 {
+    oom_kills_seen = machine_oom_kills();
     Pool *pool = g_new(Pool, 1);
     /* A quarter of the memory is left for whatever else the machine does. */
     *pool = (Pool){workspace, queue_new(capacity), admission_new(machine_memory() / 4 * 3),

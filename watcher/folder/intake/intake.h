@@ -5,7 +5,7 @@
 
 /* tree.c: the directories of the inbox. */
 Directory *tree_new(void);
-void tree_free(Folder *folder, Directory *root);
+void tree_free(Folder *folder, Directory *directory);
 
 /* Lists one directory, and any new ones in it. It is dropped if it is not there. */
 void tree_scan(Folder *folder, Directory *directory);

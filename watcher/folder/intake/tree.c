@@ -168,10 +168,10 @@ static bool list(Folder *folder, Directory *directory, int fd)
 static int open_directory(Folder *folder, const Directory *directory)
 {
     unsigned depth = 0;
-    for (const Directory *above = directory; above != NULL; above = above->parent) {
-        depth++;
+    for (const char *at = directory->path; *at != '\0'; at++) {
+        depth += *at == '/';
     }
-    if (depth > DEEPEST) {
+    if (depth >= DEEPEST) {
         errno = ENAMETOOLONG;
         return -1;
     }

@@ -29,7 +29,6 @@ static Record *plan(Folder *folder, const Entry *entry, Task *task, Fault *fault
     record->outbox = g_strdup(task->staging[0]->root);
     record->staging = g_strdup(task->staging[0]->name);
     record->outcome->verdict = task->verdict;
-    record->outcome->ms = task->ms;
     record->outcome->thumbnail = reports_thumbnail_name(task, folder->key);
     return g_steal_pointer(&record);
 }
@@ -43,6 +42,7 @@ static void judge(Folder *folder, Task *finished, Batch *batch)
         return;
     }
     entry->task = NULL;
+    entry->ms = task->ms;
     if (task->end == TASK_NOT_RUN || (task->is_settled && !examine_is_unchanged(folder, entry))) {
         entry_wake(folder, entry, AFTER_NOT_RUN);
     } else if (task->end == TASK_FAULT) {

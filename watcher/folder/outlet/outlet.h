@@ -46,6 +46,6 @@ struct Archive {
 };
 
 /* Takes the task. */
-void archive_open(Folder *folder, Entry *entry, Task *task);
+void archive_open(Folder *folder, Entry *entry, Task *unpacked);
 void archive_release(Folder *folder, Archive *archive);
 bool archive_is_open(const Folder *folder, int64_t record);
