@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <sys/mman.h>
 
@@ -87,6 +88,17 @@ bool job_reserve(Job *job, uint64_t bytes)
 void job_release(Job *job, uint64_t bytes)
 {
     job->reserved -= bytes;
+}
+
+void job_prepare_heap(uint64_t bytes)
+{
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    void *heap = bytes < SIZE_MAX / 2 ? aligned_alloc(HUGE_PAGE, (size_t)bytes) : NULL;
+    if (heap != NULL) {
+        madvise(heap, (size_t)bytes, MADV_HUGEPAGE);
+    }
+    free(heap);
 }
 
 void *job_allocate(Job *job, uint64_t bytes)

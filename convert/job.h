@@ -39,3 +39,6 @@ void job_release(Job *job, uint64_t bytes);
 
 /* Reserves and allocates, on huge pages if it is large. NULL once refused; else for free(). */
 void *job_allocate(Job *job, uint64_t bytes);
+
+/* For a job of one page: puts so much of what a library allocates next on huge pages too. */
+void job_prepare_heap(uint64_t bytes);

@@ -54,9 +54,10 @@ def convert(*options: object) -> Runner:
 
 
 def write_config(inbox: pathlib.Path, outputs: str = "") -> pathlib.Path:
+    """With no `quiet`, in which a TIFF or PDF would wait for a scanner to add pages."""
     config = inbox.with_name("plainjpg.yaml")
     config.write_text("state: state\nfolders:\n"
-                      f"  - {{inbox: inbox, outbox: out, quarantine: refused, {outputs}}}\n")
+                      f"  - {{inbox: inbox, outbox: out, quarantine: refused, quiet: 0s, {outputs}}}\n")
     return config
 
 

@@ -3,9 +3,13 @@
 
 #include "convert/source.h"
 
-#include <cairo.h>
 #include <glib.h>
 #include <qpdf/qpdf-c.h>
+
+/* In the order in which a PDF writes its six numbers. */
+typedef struct {
+    double xx, yx, xy, yy, x0, y0;
+} PdfMatrix;
 
 /* What a page's content paints. Lengths are in points on the page as it is shown, y downward. */
 typedef struct {
@@ -17,13 +21,13 @@ typedef struct {
     double picture_area; /* of all pictures together */
     double dpi;          /* that the finest picture needs; 0 if there is none */
     qpdf_oh cover;       /* an opaque picture that fits the page exactly and is on top, or 0 */
-    cairo_matrix_t cover_matrix;
+    PdfMatrix cover_matrix;
 } PdfMarks;
 
 PdfMarks pdf_page_marks(const Job *job, qpdf_data pdf, qpdf_oh page);
 
 /* The density of a picture's rows and columns, placed by this matrix. */
-void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const cairo_matrix_t *m, double *across,
+void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const PdfMatrix *m, double *across,
                      double *down);
 
 /* 1, 3 or 4 for grey, RGB or CMYK, with or without a profile; else 0. */

@@ -10,7 +10,7 @@ enum { MAX_FORM_DEPTH = 4, MAX_FORMS = 256, MAX_SAVED = 32, WORD_SIZE = 128, INV
 static const double EDGE_SLACK = 0.004; /* of the page's side */
 
 typedef struct {
-    cairo_matrix_t matrix;
+    PdfMatrix matrix;
     bool text_is_invisible;
 } State;
 
@@ -38,13 +38,15 @@ static bool is_among(const char *word, const char *const *words)
 
 static void transform(State *state, const double *by)
 {
-    cairo_matrix_t matrix = {by[0], by[1], by[2], by[3], by[4], by[5]};
-    cairo_matrix_multiply(&state->matrix, &matrix, &state->matrix);
+    PdfMatrix m = state->matrix;
+    state->matrix =
+        (PdfMatrix){by[0] * m.xx + by[1] * m.xy,        by[0] * m.yx + by[1] * m.yy,
+                    by[2] * m.xx + by[3] * m.xy,        by[2] * m.yx + by[3] * m.yy,
+                    by[4] * m.xx + by[5] * m.xy + m.x0, by[4] * m.yx + by[5] * m.yy + m.y0};
 }
 
 /* How far the unit square falls short of the page's edges, and how far it overshoots them. */
-static void compare_with_page(const PdfMarks *marks, const cairo_matrix_t *m, bool *spans,
-                              bool *fits)
+static void compare_with_page(const PdfMarks *marks, const PdfMatrix *m, bool *spans, bool *fits)
 {
     double across = m->xx + m->xy;
     double down = m->yx + m->yy;
@@ -78,7 +80,7 @@ static void paint_picture(Painter *painter, qpdf_oh picture)
 {
     qpdf_data pdf = painter->pdf;
     PdfMarks *marks = painter->marks;
-    const cairo_matrix_t *m = &painter->state.matrix;
+    const PdfMatrix *m = &painter->state.matrix;
     bool spans;
     bool fits;
     compare_with_page(marks, m, &spans, &fits);
@@ -226,7 +228,7 @@ static void follow(Painter painter, GBytes *bytes)
 }
 
 /* Sets the page's size, and returns what maps its user space to the page as it is shown. */
-static cairo_matrix_t frame_page(qpdf_data pdf, qpdf_oh page, PdfMarks *marks)
+static PdfMatrix frame_page(qpdf_data pdf, qpdf_oh page, PdfMarks *marks)
 {
     double low[2] = {-INFINITY, -INFINITY};
     double high[2] = {INFINITY, INFINITY};
@@ -246,12 +248,11 @@ static cairo_matrix_t frame_page(qpdf_data pdf, qpdf_oh page, PdfMarks *marks)
     size_t across = fabs(fmod(degrees, 180)) == 90;
     marks->width = (high[across] - low[across]) * unit;
     marks->height = (high[!across] - low[!across]) * unit;
-    cairo_matrix_t matrix;
-    cairo_matrix_init_translate(&matrix, marks->width / 2, marks->height / 2);
-    cairo_matrix_rotate(&matrix, degrees * G_PI / 180);
-    cairo_matrix_scale(&matrix, unit, -unit);
-    cairo_matrix_translate(&matrix, -(low[0] + high[0]) / 2, -(low[1] + high[1]) / 2);
-    return matrix;
+    double cosine = unit * cos(degrees * G_PI / 180);
+    double sine = unit * sin(degrees * G_PI / 180);
+    State shown = {.matrix = {cosine, sine, sine, -cosine, marks->width / 2, marks->height / 2}};
+    transform(&shown, (double[]){1, 0, 0, 1, -(low[0] + high[0]) / 2, -(low[1] + high[1]) / 2});
+    return shown.matrix;
 }
 
 PdfMarks pdf_page_marks(const Job *job, qpdf_data pdf, qpdf_oh page)

@@ -18,7 +18,7 @@ static double number_at(qpdf_data pdf, qpdf_oh object, const char *key)
     return number;
 }
 
-void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const cairo_matrix_t *m, double *across,
+void pdf_picture_dpi(qpdf_data pdf, qpdf_oh picture, const PdfMatrix *m, double *across,
                      double *down)
 {
     *across = number_at(pdf, picture, "/Width") * POINTS_PER_INCH / hypot(m->xx, m->yx);
@@ -68,7 +68,7 @@ bool pdf_cover_is_jpeg(const Job *job, qpdf_data pdf, const PdfMarks *marks)
 }
 
 /* The matrix maps a unit square whose first row of pixels is at y = 1. */
-static uint8_t orientation_of(const cairo_matrix_t *m)
+static uint8_t orientation_of(const PdfMatrix *m)
 {
     if (fabs(m->xx) > fabs(m->yx)) {
         return m->yy < 0 ? (m->xx > 0 ? 1 : 2) : (m->xx < 0 ? 3 : 4);
@@ -78,7 +78,7 @@ static uint8_t orientation_of(const cairo_matrix_t *m)
 
 bool pdf_render_cover(Job *job, qpdf_data pdf, const PdfMarks *marks)
 {
-    const cairo_matrix_t *m = &marks->cover_matrix;
+    const PdfMatrix *m = &marks->cover_matrix;
     Page outer = {.orientation = orientation_of(m)};
     pdf_picture_dpi(pdf, marks->cover, m, &outer.x_dpi, &outer.y_dpi);
     g_autoptr(GBytes) profile = pdf_stream(pdf, profile_of(pdf, marks->cover), true);

@@ -88,6 +88,7 @@ bool raw_develop(Job *job, const Source *source, libraw_data_t *raw, const Facts
     libraw_set_gamma(raw, 0, 1 / 2.4F);
     libraw_set_gamma(raw, 1, 12.92F);
     limit_threads(job);
+    job_prepare_heap(pixels * BYTES_PER_PIXEL);
     int error = process(raw);
     libraw_processed_image_t *image = error ? NULL : libraw_dcraw_make_mem_image(raw, &error);
     if (!image) {
