@@ -1,20 +1,18 @@
 /* The values that a config gives. What is refused, and how, is tested through `plainjpg check`. */
 #include "config/config.h"
 #include "config/paper.h"
+#include "watcher/files/beneath.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 #define FOLDER "folders:\n  - inbox: in\n    outbox: out/box\n    quarantine: bad\n"
 
-static const char *scratch(void)
-{
-    g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
-    return g_get_user_cache_dir();
-}
+static char *scratch;
 
 static Config *load(const char *text)
 {
-    g_autofree char *path = g_build_filename(scratch(), "test.yaml", NULL);
+    g_autofree char *path = g_build_filename(scratch, "test.yaml", NULL);
     g_assert_true(g_file_set_contents(path, text, -1, NULL));
     g_autoptr(GError) error = NULL;
     Config *config = config_load(path, &error);
@@ -52,12 +50,12 @@ static void test_defaults(void)
 {
     g_autoptr(Config) built_in = config_defaults();
     g_autoptr(Config) least = load(FOLDER);
-    g_autoptr(Config) starter = config_for_directory(scratch(), NULL);
+    g_autoptr(Config) starter = config_for_directory(scratch, NULL);
     assert_default_values(built_in);
     assert_default_values(least);
     assert_default_values(starter);
     g_assert_true(least->reports == NULL && starter->path == NULL);
-    assert_path(starter->reports, scratch(), "reports");
+    assert_path(starter->reports, scratch, "reports");
 }
 
 static void test_starter_shows_true_defaults(void)
@@ -76,9 +74,9 @@ static void test_paths(void)
     const FolderConfig *folder = config->folders->pdata[0];
     assert_path(config->reports, g_get_home_dir(), "r");
     assert_path(config->state, g_get_user_state_dir(), "plainjpg");
-    assert_path(folder->inbox, scratch(), "in");
-    assert_path(folder->originals, scratch(), "out/originals");
-    assert_path(folder->on_done[0], scratch(), "bin/tell");
+    assert_path(folder->inbox, scratch, "in");
+    assert_path(folder->originals, scratch, "out/originals");
+    assert_path(folder->on_done[0], scratch, "bin/tell");
     g_assert_cmpstr(folder->on_done[1], ==, "a/b");
 }
 
@@ -173,7 +171,8 @@ static void test_outputs_from_words(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
+    scratch = g_dir_make_tmp("plainjpg-test-XXXXXX", NULL);
     g_test_add_func("/config/defaults", test_defaults);
     g_test_add_func("/config/starter", test_starter_shows_true_defaults);
     g_test_add_func("/config/paths", test_paths);
@@ -183,5 +182,7 @@ int main(int argc, char **argv)
     g_test_add_func("/config/rules", test_rules);
     g_test_add_func("/config/ignore", test_ignore);
     g_test_add_func("/config/outputs", test_outputs_from_words);
-    return g_test_run();
+    int status = g_test_run();
+    remove_tree(AT_FDCWD, scratch);
+    return status;
 }
