@@ -74,7 +74,9 @@ END
     mkfs.ext4 -q -d "$work/service" "$work/disk" 4G
     local boot="root=/dev/vda rw console=ttyS0 quiet systemd.default_timeout_start_sec=600"
     boot+=" systemd.run=/opt/fresh-service.sh systemd.run_success_action=poweroff-force"
-    boot+=" systemd.run_failure_action=poweroff-force systemd.mask=serial-getty@ttyS0.service"
+    boot+=" systemd.run_failure_action=poweroff-force"
+    # One would take the console away, and the other wait for a network.
+    boot+=" systemd.mask=serial-getty@ttyS0.service systemd.mask=nmbd.service"
     timeout 30m qemu-system-x86_64 -cpu max -m 2G -nographic -no-reboot -nic none \
         -drive "file=$work/disk,format=raw,if=virtio,cache=unsafe" -append "$boot" \
         -kernel "$work/service/vmlinuz" -initrd "$work/service/initrd.img" </dev/null |

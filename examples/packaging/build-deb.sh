@@ -35,8 +35,9 @@ echo /etc/plainjpg/plainjpg.yaml >$root/DEBIAN/conffiles
 
 cp "$here/debian/control" debian/
 # The libraries that it loads only when a file needs them are named by a stand-in that links them.
-cc -shared -o loaded.so -Wl,--no-as-needed -lavcodec -lheif -ljxl -lrsvg-2
-dpkg-shlibdeps --warnings=0 $root/usr/bin/plainjpg loaded.so
+mkdir -p loaded/DEBIAN
+cc -shared -o loaded/all.so -Wl,--no-as-needed -lavcodec -lheif -ljxl -lrsvg-2
+dpkg-shlibdeps --warnings=0 $root/usr/bin/plainjpg loaded/all.so
 dpkg-gencontrol -P$root -Vrun:Depends="$("$here/need.sh" list run | paste -sd,)"
 chmod -R u+rwX,go=rX,g-s $root
 dpkg-deb --root-owner-group --build $root "$package"
