@@ -86,7 +86,7 @@ bool source_read(Job *job, const Source *source, uint64_t offset, void *into, si
 
 uint64_t source_zero_tail(Job *job, const Source *source, uint64_t most)
 {
-    uint8_t block[16384];
+    uint8_t block[4096] = {0};
     uint64_t zeros = 0;
     most = MIN(most, source->size);
     while (zeros < most) {

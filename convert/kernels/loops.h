@@ -2,7 +2,7 @@
 #pragma once
 
 #define EACH_VECTOR(x, count) for (size_t x = 0; (x) < (count); (x) += LANES)
-#define EACH_OF(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
+#define EACH_OF(i, count) _Pragma("GCC unroll 8") for (int(i) = 0; (i) < (count); (i)++)
 
 typedef struct {
     Floats of[3];

@@ -108,11 +108,10 @@ static void copy_transposed(const Plane *plane, Turn turn, uint32_t first, uint3
                                                   turn.flip_y)) +
                          left;
             __builtin_prefetch(sources[i] +
-                               (turn.flip_y ? -2 : 2) * TILE * (ptrdiff_t)plane->stride);
+                               (turn.flip_y ? -2L : 2L) * TILE * (ptrdiff_t)plane->stride);
         }
         for (uint32_t y = 0; y < count; y += TILE) {
             TileRow rows[TILE];
-
 #pragma GCC unroll 16
             for (uint32_t i = 0; i < TILE; i++) {
                 rows[i] = *(const TileRow *)(sources[i] + y);

@@ -27,7 +27,8 @@ def watched_wait(files: list[pathlib.Path]) -> float:
         for number, path in enumerate(files[:1] + files):
             (inbox / f"{number}.heic").write_bytes(path.read_bytes())
             closed = time.perf_counter()
-            while not (inbox.with_name("out") / f"{number}.jpg").exists() and watcher.poll() is None:
+            output = inbox.with_name("out") / f"{number}.jpg"
+            while not output.exists() and watcher.poll() is None:
                 time.sleep(0.002)
             waits.append(time.perf_counter() - closed)
             time.sleep(0.2)
@@ -71,7 +72,8 @@ def table(workload: Workload, rounds: int) -> Iterator[str]:
     mix = workload.mix(40)
     two, one = (min(runners.convert("-j", workers)(runners.lay_out(mix)).wall
                     for _ in range(rounds)) for workers in (2, 1))
-    yield f"| 40 files of the mix on two workers | {two:.2f} s | one worker {one:.2f} s | {one / two:.2f}x |"
+    yield (f"| 40 files of the mix on two workers | {two:.2f} s | one worker {one:.2f} s "
+           f"| {one / two:.2f}x |")
 
     share = bystander_share(workload.batch(HEIC, 20 * len(os.sched_getaffinity(0))))
     yield f"| a busy program's share of its core, under full load | {share:.0%} | | |"

@@ -4,6 +4,7 @@
  * CPU seconds used so far. The tasks are "full" (with a thumbnail), "print" (L) and "lossless".
  */
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>

@@ -1,4 +1,4 @@
-"""Each way of converting a batch, timed. All read an `inbox` folder and write into `out` beside it."""
+"""Each way of converting a batch, timed. All read `inbox` and write into `out` beside it."""
 import concurrent.futures
 import dataclasses
 import os
@@ -56,8 +56,8 @@ def convert(*options: object) -> Runner:
 def write_config(inbox: pathlib.Path, outputs: str = "") -> pathlib.Path:
     """With no `quiet`, in which a TIFF or PDF would wait for a scanner to add pages."""
     config = inbox.with_name("plainjpg.yaml")
-    config.write_text("state: state\nfolders:\n"
-                      f"  - {{inbox: inbox, outbox: out, quarantine: refused, quiet: 0s, {outputs}}}\n")
+    config.write_text("state: state\nfolders:\n  - {inbox: inbox, outbox: out, "
+                      f"quarantine: refused, quiet: 0s, {outputs}}}\n")
     return config
 
 
@@ -125,7 +125,8 @@ def libvips(task: str) -> Runner:
                 idle.put(peer)
 
         with concurrent.futures.ThreadPoolExecutor(CORES) as pool:
-            list(pool.map(do, files[:1] * CORES, (inbox.with_name(f"warm{n}") for n in range(CORES))))
+            spare_outputs = (inbox.with_name(f"warm{n}") for n in range(CORES))
+            list(pool.map(do, files[:1] * CORES, spare_outputs))
             began = time.perf_counter()
             cpu = sum(pool.map(do, files, (inbox.with_name("out") / path.stem for path in files)))
             wall = time.perf_counter() - began

@@ -27,7 +27,8 @@ class Race:
     def run(self, rounds: int) -> None:
         """They take turns, so that a slow moment on the machine falls on all alike."""
         for turn in range(rounds):
-            for name, runner in {**self.runners, **({} if turn else OTHER_PEERS.get(self.name, {}))}.items():
+            others = OTHER_PEERS.get(self.name, {}) if turn == 0 else {}
+            for name, runner in {**self.runners, **others}.items():
                 timing = self.attempt(name, runner)
                 if timing:
                     self.best[name] = min(timing, self.best.get(name, timing))
@@ -56,7 +57,8 @@ class Race:
         sources = sorted(set(self.files))
         found = fidelity.measure(sources, self.runners["convert"], self.runners["libvips"])
         ours = "data kept" if found.kept == len(sources) else f"{found.ours:.1f}"
-        return f"{ours} / {found.peers:.1f}" + f" ({found.kept} kept)" * (0 < found.kept < len(sources))
+        some_kept = f" ({found.kept} kept)" if 0 < found.kept < len(sources) else ""
+        return f"{ours} / {found.peers:.1f}{some_kept}"
 
     def row(self) -> str:
         ratios = (f"{self.ratio(ours):.1f}x" if "libvips" in self.best else ""
@@ -90,17 +92,21 @@ def main() -> None:
                         help=f"only the rows that hold one of these; the last table is '{MANNERS}'")
     options = parser.parse_args()
     workload = Workload(options.photos, runners.HOME / "files")
-    chosen = [name for name in (MIX, *KINDS, PRINT, MANNERS) if any(text in name for text in options.only)]
+    chosen = [name for name in (MIX, *KINDS, PRINT, MANNERS)
+              if any(text in name for text in options.only)]
     races = [race_for(name, workload) for name in chosen if name != MANNERS]
 
     version = subprocess.check_output([runners.VIPS, "--version"], text=True).strip()
-    print(f"{runners.CORES} cores, against {version}. Figures are wall ms a file / CPU ms a file / peak MB.\n\n"
-          "| class | files | `watch` | `convert` | plainjpg `watch` | libvips | PSNR, ours / libvips's |\n"
+    print(f"{runners.CORES} cores, against {version}. "
+          "Figures are wall ms a file / CPU ms a file / peak MB.\n\n"
+          "| class | files | `watch` | `convert` | plainjpg `watch` | libvips "
+          "| PSNR, ours / libvips's |\n"
           "|---|--:|--:|--:|--:|--:|--:|")
     for race in races:
         race.run(options.rounds)
         print(race.row(), flush=True)
-    print("\n| class | peer, under `xargs -P` | `convert` | the peer's figures |\n|---|---|--:|--:|",
+    print("\n| class | peer, under `xargs -P` | `convert` | the peer's figures |",
+          "|---|---|--:|--:|",
           *(row for race in races for row in race.other_rows()), "", sep="\n")
     if MANNERS in chosen:
         print(*manners.table(workload, options.rounds), sep="\n")

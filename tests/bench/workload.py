@@ -46,7 +46,8 @@ def class_of(path: pathlib.Path) -> Optional[str]:
         # Debian's libheif refuses iOS 18's photos, which would leave a peer with less to do.
         is_iphone = heif.size_box(4032, 3024) in data and b"iPhone" in data and b"tmap" not in data
         return HEIC if is_iphone else None
-    return "RAW" if suffix in (".dng", ".nef", ".cr2", ".arw") and path.stat().st_size > 3e6 else None
+    is_raw = suffix in (".dng", ".nef", ".cr2", ".arw")
+    return "RAW" if is_raw and path.stat().st_size > 3e6 else None
 
 
 def drawn_photo() -> Image.Image:
@@ -77,7 +78,8 @@ def rotated(photo: Image.Image) -> bytes:
 
 def cmyk(photo: Image.Image) -> bytes:
     press = str(pictures.PRESS_PROFILE)
-    inks = ImageCms.profileToProfile(photo, ImageCms.createProfile("sRGB"), press, outputMode="CMYK")
+    inks = ImageCms.profileToProfile(photo, ImageCms.createProfile("sRGB"), press,
+                                     outputMode="CMYK")
     return jpeg(inks, icc_profile=pictures.PRESS_PROFILE.read_bytes())
 
 

@@ -16,6 +16,7 @@ from support.scenery import landscape
 
 P3 = matrix_profile(DISPLAY_P3)
 P3_SHOWN = to_srgb(CARD, P3)
+LINEAR_GAMA = struct.pack(">I", 100000)
 P3_CHRM = struct.pack(">8I", 31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)
 
 
@@ -43,8 +44,8 @@ TAGGED = {
     "profile": (png(RGB, iCCP=iccp(P3)), P3_SHOWN),
     "profile before codes": (png(RGB, cICP=bytes([9, 13, 0, 1]), iCCP=iccp(P3)), P3_SHOWN),
     "codes": (png(RGB, cICP=bytes([12, 13, 0, 1])), P3_SHOWN),
-    "codes before gamma": (png(RGB, cICP=bytes([1, 13, 0, 1]), gAMA=struct.pack(">I", 100000)), RGB),
-    "gamma": (png(deep(linear(RGB)), gAMA=struct.pack(">I", 100000)), RGB),
+    "codes before gamma": (png(RGB, cICP=bytes([1, 13, 0, 1]), gAMA=LINEAR_GAMA), RGB),
+    "gamma": (png(deep(linear(RGB)), gAMA=LINEAR_GAMA), RGB),
     "chromaticities": (png(RGB, cHRM=P3_CHRM), P3_SHOWN),
     "jpeg": (saved(RGB, "JPEG", quality=98, icc_profile=P3), P3_SHOWN),
     "webp": (saved(RGB, "WEBP", quality=100, icc_profile=P3), P3_SHOWN),
@@ -130,7 +131,8 @@ def test_hlg_puts_reference_grey_where_pq_does(tmp_path):
 
 @pytest.mark.parametrize("form, options", [("PNG", {}), ("WEBP", {}), ("WEBP", {"lossless": True})])
 def test_zeros_in_place_of_data_are_refused_but_blank_pictures_are_not(tmp_path, form, options):
-    whole = saved(numpy.random.default_rng(6).integers(0, 256, (128, 128, 3), "u1"), form, **options)
+    noise = numpy.random.default_rng(6).integers(0, 256, (128, 128, 3), "u1")
+    whole = saved(noise, form, **options)
     files = {f"blank {level}": saved(numpy.full((900, 1200, 3), level, "u1"), form, **options)
              for level in (0, 128, 255)}
     for fifth in range(1, 5):

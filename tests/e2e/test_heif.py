@@ -102,7 +102,8 @@ def test_derived_picture_goes_through_libheif(tmp_path):
 
 
 def test_deep_samples(tmp_path):
-    deep = through("vips colourspace in.png out.png rgb16", saved(SCENE, "PNG"), "in.png", "out.png")
+    deep = through("vips colourspace in.png out.png rgb16", saved(SCENE, "PNG"),
+                   "in.png", "out.png")
     for options in ("", "-A -b 12", "-p chroma=422", "-p chroma=444"):
         file = through(f"heif-enc -q 90 -b 10 {options} in.png -o out", deep, "in.png")
         assert psnr(rendered(tmp_path, file), SCENE) > 34, options

@@ -167,7 +167,8 @@ def test_density_is_one_value_and_scales_with_the_pixels(tmp_path):
         line = render(tmp_path, saved(RGB, "JPEG", exif=tags, **options), {}, {"max": 48})
         for path, wanted in zip(line["outputs"], (dpi, dpi / 2), strict=True):
             output = Image.open(path)
-            assert output.info["jfif_density"] == (wanted, wanted) == (output.getexif()[0x011A],) * 2
+            assert output.info["jfif_density"] == (wanted, wanted)
+            assert output.getexif()[0x011A] == wanted
 
 
 def test_pixels_are_made_square(tmp_path):

@@ -116,8 +116,8 @@ def test_a_side_too_long_for_jpeg_is_scaled_down(tmp_path):
 @pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
 def test_tiny_pictures(tmp_path, form, size):
     colour = tuple(RGB[0, 0])
-    line = render(tmp_path, saved(Image.new("RGB", size, colour), form, progressive=True, quality=98),
-                  {}, {"max": 8}, {"print": "L", "dpi": 72})
+    file = saved(Image.new("RGB", size, colour), form, progressive=True, quality=98)
+    line = render(tmp_path, file, {}, {"max": 8}, {"print": "L", "dpi": 72})
     assert sizes(line)[0] == size
     for path in line["outputs"]:
         assert abs(numpy.asarray(Image.open(path), int) - colour).max() <= 3

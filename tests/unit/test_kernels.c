@@ -1,4 +1,5 @@
 /* Both forms of the colour kernels, against lcms2. */
+#include "convert/colour/cicp.h"
 #include "convert/colour/colour.h"
 #include "convert/colour/profiles.h"
 
@@ -46,7 +47,8 @@ static Error error_of(const Kernels *kernels, const Colour *colour, cmsHPROFILE 
         kernels->unpack_bytes(stored, colour->channels, &run, RUN_LENGTH);
         colour_apply(colour, kernels, &run, RUN_LENGTH);
         for (int k = 0; k < 3 * RUN_LENGTH; k++) {
-            double off = fabs(run.channel[k % 3][k / 3] * 255.0 - wanted[k / 3][k % 3] / 257.0);
+            int x = k / 3;
+            double off = fabs(run.channel[k % 3][x] * 255.0 - wanted[x][k % 3] / 257.0);
             error.worst = fmax(error.worst, off);
             error.mean += off / (3.0 * RUN_LENGTH * RUNS);
         }
@@ -138,6 +140,38 @@ static void test_inks(void)
     check_icc(icc, MODEL_CMYK, ROUTE_INKS, (Error){.worst = 30, .mean = 0.5});
 }
 
+typedef struct {
+    uint8_t upper[2 * RUN_LENGTH], lower[2 * RUN_LENGTH], blue[RUN_LENGTH], red[RUN_LENGTH];
+    uint8_t halved[RUN_LENGTH];
+} Samples;
+
+static Samples recoloured_and_halved(const Kernels *kernels)
+{
+    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+    Samples samples;
+    for (size_t i = 0; i < sizeof samples; i++) {
+        ((uint8_t *)&samples)[i] = any_level(chance);
+    }
+    Squares squares = {samples.upper, samples.lower, samples.blue, samples.red};
+    Affine to_rgb;
+    cicp_matrix(MATRIX_BT601, 8, false, &to_rgb);
+    Run run;
+    kernels->unpack_squares(&squares, &to_rgb, &run, RUN_LENGTH);
+    kernels->decode_srgb(run.channel[1], RUN_LENGTH);
+    kernels->pack_squares(&run, &squares, RUN_LENGTH);
+    kernels->halve_rows(samples.upper, samples.lower, samples.halved, RUN_LENGTH);
+    return samples;
+}
+
+static void test_forms_agree_on_squares(void)
+{
+    Samples portable = recoloured_and_halved(&portable_kernels);
+    Samples best = recoloured_and_halved(best_kernels());
+    for (size_t i = 0; i < sizeof best; i++) {
+        g_assert_cmpint(abs(((uint8_t *)&portable)[i] - ((uint8_t *)&best)[i]), <=, 1);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -145,5 +179,6 @@ int main(int argc, char **argv)
     g_test_add_func("/kernels/grey-profile", test_grey_profile);
     g_test_add_func("/kernels/srgb-is-recognised", test_srgb_is_recognised);
     g_test_add_func("/kernels/inks", test_inks);
+    g_test_add_func("/kernels/forms-agree-on-squares", test_forms_agree_on_squares);
     return g_test_run();
 }

@@ -13,7 +13,7 @@ static void read_size(const Item *item, uint32_t *width, uint32_t *height)
     *height = cursor_u32(&cursor);
 }
 
-static bool tiles_fit(const Grid *grid)
+static bool tiles_fit(const Grid *grid, uint32_t rows)
 {
     for (uint32_t i = 0; i < grid->count; i++) {
         uint32_t width;
@@ -24,22 +24,23 @@ static bool tiles_fit(const Grid *grid)
             return false;
         }
     }
-    return (grid->count == 1 || ((grid->columns == 1 || grid->tile_width % 2 == 0) &&
-                                 (grid->columns == grid->count || grid->tile_height % 2 == 0))) &&
+    return (grid->columns == 1 || grid->tile_width % 2 == 0) &&
+           (rows == 1 || grid->tile_height % 2 == 0) &&
            (uint64_t)grid->tile_width * grid->columns >= grid->width &&
-           (uint64_t)grid->tile_height * (grid->count / grid->columns) >= grid->height;
+           (uint64_t)grid->tile_height * rows >= grid->height;
 }
 
 /* False unless the item is coded tiles that cover it. `item` must outlast the grid. */
 static bool read_grid(const Item *const *item, Grid *grid)
 {
     *grid = (Grid){.tiles = item, .count = 1, .columns = 1};
+    uint32_t rows = 1;
     read_size(*item, &grid->width, &grid->height);
     if ((*item)->type == FOURCC('g', 'r', 'i', 'd')) {
         g_autoptr(GBytes) bytes = item_bytes(*item);
         Cursor cursor = cursor_big((Span){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)});
         size_t field = cursor_u16(&cursor) & 1 ? 4 : 2;
-        uint32_t rows = cursor_u8(&cursor) + 1U;
+        rows = cursor_u8(&cursor) + 1U;
         grid->columns = cursor_u8(&cursor) + 1U;
         grid->count = rows * grid->columns;
         grid->width = (uint32_t)cursor_number(&cursor, field);
@@ -50,7 +51,7 @@ static bool read_grid(const Item *const *item, Grid *grid)
         }
     }
     read_size(grid->tiles[0], &grid->tile_width, &grid->tile_height);
-    return tiles_fit(grid);
+    return tiles_fit(grid, rows);
 }
 
 static double read_fraction(Cursor *cursor)

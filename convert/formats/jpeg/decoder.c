@@ -198,7 +198,8 @@ static bool has_hole_in_detail(Span scans)
     enum { DETAIL_HOLE_SIZE = 256 };
     const Span marker = SPAN_OF("\xff\xda");
     /* Padding may come before the end marker. */
-    while (scans.size > 0 && memchr("\0\xff\xd9", scans.data[scans.size - 1], 3) != NULL) {
+    static const uint8_t ending[] = {0, 0xff, JPEG_EOI};
+    while (scans.size > 0 && memchr(ending, scans.data[scans.size - 1], sizeof ending) != NULL) {
         scans.size--;
     }
     Cursor cursor = cursor_big(scans);

@@ -89,9 +89,10 @@ const char *inflated_read(Inflated *inflated, uint8_t *into, size_t size)
 {
     const char *fault = NULL;
     for (const uint8_t *end = into + size; fault == NULL && into < end;) {
-        size_t ready = MIN(cursor_left(&inflated->chunk), (size_t)(end - into));
-        if (ready > 0) {
-            into = mempcpy(into, cursor_take(&inflated->chunk, ready).data, ready);
+        Span ready =
+            cursor_take(&inflated->chunk, MIN(cursor_left(&inflated->chunk), (size_t)(end - into)));
+        if (ready.size > 0) {
+            into = mempcpy(into, ready.data, ready.size);
         } else {
             fault = make_chunk(inflated);
         }
