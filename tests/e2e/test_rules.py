@@ -90,6 +90,11 @@ def test_check_alone_lists_only_what_can_be_read():
     assert not {"", "Office document"} & set(formats)
 
 
+def test_check_names_the_package_for_what_cannot_be_read(tmp_path):
+    said = run("check", env={"PATH": str(tmp_path)}).stdout
+    assert "CANNOT READ PDF: install the package ghostscript" in said and "PDF," not in said
+
+
 @pytest.mark.parametrize("setting, locale, is_japanese", [
     ("ja", "C", True), ("en", "ja_JP.UTF-8", False), (None, "ja_JP.UTF-8", True),
     (None, "ja_JP.eucJP", True), (None, "de_DE.UTF-8", False),

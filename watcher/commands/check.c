@@ -63,25 +63,35 @@ static bool check_folders(const Config *config)
     return is_good;
 }
 
-static void describe_machine(void)
+static void list_readable_formats(void)
 {
     enum { WIDTH = 78 };
-    print_escaped("Formats:");
     g_autoptr(GString) line = g_string_new(" ");
+    DecoderStatus status;
+    for (size_t row = 0; convert_decoder_status(row, &status); row++) {
+        if (status.missing_package != NULL) {
+            continue;
+        }
+        if (line->len + strlen(status.formats) > WIDTH) {
+            print_escaped("%s", line->str);
+            g_string_assign(line, " ");
+        }
+        g_string_append_printf(line, " %s,", status.formats);
+    }
+    print_escaped("%.*s", (int)line->len - 1, line->str);
+}
+
+static void describe_machine(void)
+{
+    print_escaped("Formats:");
+    list_readable_formats();
     DecoderStatus status;
     for (size_t row = 0; convert_decoder_status(row, &status); row++) {
         if (status.missing_package != NULL) {
             print_escaped("  CANNOT READ %s: install the package %s", status.formats,
                           status.missing_package);
-        } else {
-            if (line->len + strlen(status.formats) > WIDTH) {
-                print_escaped("%s", line->str);
-                g_string_assign(line, " ");
-            }
-            g_string_append_printf(line, " %s,", status.formats);
         }
     }
-    print_escaped("%.*s", (int)line->len - 1, line->str);
     g_autofree char *confinement = confine_description();
     print_escaped("Safety:");
     print_escaped("  %s", confinement);
