@@ -33,6 +33,8 @@ static const char *explain(int error)
         return "the share or disk that holds it is not mounted";
     case EPROTONOSUPPORT:
         return "it was written by a later version of plainjpg";
+    case EREMCHG:
+        return "a link now leads it to another place; reload if that is meant";
     case EUCLEAN:
         return "it is damaged";
     default:

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import time
+import zipfile
 
 import pytest
 
@@ -185,3 +186,48 @@ def test_once_leaves_a_file_to_a_fault_and_says_so(ordinary):
     assert ordinary.once() == 1
     assert names_in(ordinary.inbox) == ["a.jpg"]
     assert "Permission denied" in ordinary.log
+
+
+@servers.needs_root
+def test_once_leaves_a_zip_whose_member_meets_a_fault(ordinary):
+    ordinary.stop()
+    ordinary.quarantine.chmod(0o555)
+    with zipfile.ZipFile(ordinary.inbox / "z.zip", "w") as archive:
+        archive.writestr("a.jpg", PHOTO)
+        archive.writestr("n.jpg", "no picture")
+    assert ordinary.once() == 1
+    assert names_in(ordinary.inbox) == ["z.zip"] and ordinary.orders == []
+    ordinary.quarantine.chmod(0o755)
+    assert ordinary.once() == 1
+    assert names_in(ordinary.outbox) == ["z/a.jpg"] and len(ordinary.orders) == 1
+
+
+@servers.needs_root
+@pytest.mark.parametrize("locked", ["o", "o/sub"])
+def test_order_waits_for_a_folder_that_may_not_be_read(ordinary, locked):
+    ordinary.stop()
+    ordinary.configure(orders="1h")
+    ordinary.drop("o/a.jpg", PHOTO).parent.chmod(0o777)
+    assert ordinary.once() == 0
+    ordinary.configure(orders="2s")
+    ordinary.drop("o/sub/b.jpg", PHOTO).parent.chmod(0o777)
+    (ordinary.inbox / locked).chmod(0o700)
+    ordinary.start()
+    expect_waiting(ordinary, "Permission denied")
+    (ordinary.inbox / locked).chmod(0o777)
+    ordinary.until(lambda: ordinary.orders)
+    assert names_in(ordinary.outbox) == ["o/a.jpg", "o/sub/b.jpg"], ordinary.log
+
+
+@pytest.mark.parametrize("role", ["inbox", "outbox", "originals"])
+def test_folder_swapped_for_a_link_is_not_followed_until_a_reload(hot, tmp_path, role):
+    watcher = hot(tmp_path / "hot", linger="0s").start()
+    private = tmp_path / "private"
+    private.mkdir()
+    (watcher.root / role).rmdir()
+    (watcher.root / role).symlink_to(private)
+    watcher.drop("a.jpg", PHOTO)
+    expect_waiting(watcher, "another place", in_status=role != "inbox")
+    assert names_in(private) == (["a.jpg"] if role == "inbox" else [])
+    watcher.reload()
+    watcher.until_done(1)

@@ -194,3 +194,52 @@ def test_lines_not_yet_given_outlast_a_stop(hot):
     watcher.configure(on_done=["tee", "-a", "heard"])
     assert watcher.once() == 0
     assert heard(watcher) == watcher.lines
+
+
+def test_closing_removes_litter_and_nothing_else(hot):
+    watcher = hot(orders="0s")
+    for name in ("a.jpg", ".thumbnails/1.jpg", "__MACOSX/x/._a.jpg", "1月5日~/b.jpg"):
+        watcher.drop(f"tidy/{name}", PHOTO)
+    theirs = ["o/._trip/a.jpg", "o/__MACOSX/real.jpg"]
+    for name in ("o/a.jpg", *theirs):
+        watcher.drop(name, PHOTO)
+    assert watcher.once() == 0
+    assert sorted(counts(watcher)) == [("o", 1, 0), ("tidy", 2, 0)]
+    assert os.listdir(watcher.inbox) == ["o"] and "order o stays" in watcher.log
+    assert all((watcher.inbox / name).exists() for name in theirs)
+
+
+@pytest.mark.parametrize("moved", ["inbox", "inbox/scanner"])
+def test_standing_folder_outlasts_being_moved(hot, moved):
+    watcher = hot(orders="200ms", linger="0s")
+    (watcher.inbox / "scanner").mkdir(parents=True)
+    watcher.start()
+    (watcher.root / moved).rename(watcher.root / "aside")
+    time.sleep(0.5)
+    folder = "aside/scanner" if moved == "inbox" else "aside"
+    (watcher.root / folder / "a.jpg").write_bytes(PHOTO)
+    (watcher.root / "aside").rename(watcher.root / moved.replace("scanner", "renamed"))
+    watcher.until_done(1)
+    time.sleep(0.6)
+    assert watcher.orders == [] and len(os.listdir(watcher.inbox)) == 1
+
+
+def test_picture_moved_to_the_right_customer_is_made_for_them(hot):
+    watcher = hot(linger="3s").start()
+    for name in ("Sato/s.jpg", "Sato/t2.jpg", "Tanaka/t1.jpg"):
+        watcher.drop(name, PHOTO)
+    watcher.until(lambda: len(watcher.lines) == 3)
+    (watcher.inbox / "Sato/t2.jpg").rename(watcher.inbox / "Tanaka/t2.jpg")
+    watcher.until(lambda: len(watcher.orders) == 2)
+    assert ("Tanaka", 2, 0) in counts(watcher)
+    assert names_in(watcher.originals) == ["Sato/s.jpg", "Tanaka/t1.jpg", "Tanaka/t2.jpg"]
+
+
+def test_half_done_zip_that_is_now_past_a_limit(hot):
+    watcher = hot().start()
+    watcher.drop("z.zip", zipped({f"{number}.jpg": PHOTO for number in range(1000)}))
+    watcher.until(lambda: watcher.lines)
+    watcher.stop()
+    watcher.configure(top={"limits": {"pages": 100}})
+    assert watcher.once() == 1
+    assert names_in(watcher.quarantine) == ["z.zip", "z.zip.reason.txt"]

@@ -255,3 +255,24 @@ def test_systemd_is_told(hot, tmp_path, monkeypatch):
         hears(b"READY=1")
         watcher.process.terminate()
         hears(b"STOPPING=1")
+
+
+def test_original_sent_through_again_is_kept_for_its_whole_time(hot):
+    watcher = hot(keep_originals="1h")
+    watcher.drop("a.jpg", PHOTO)
+    assert watcher.once() == 0
+    time.sleep(3)
+    (watcher.originals / "a.jpg").rename(watcher.inbox / "a.jpg")
+    assert watcher.once() == 0
+    watcher.configure(keep_originals="3s")
+    assert watcher.once() == 0
+    assert names_in(watcher.originals) == ["a.jpg"]
+
+
+def test_video_is_no_sidecar_of_a_picture_that_only_starts_alike(hot):
+    watcher = hot()
+    watcher.drop("2027.01.01.jpg", PHOTO)
+    watcher.drop("2027.01.01.xmp", b"edits")
+    watcher.drop("2027.01.03 party.MOV", b"\0\0\0\x14ftypqt  \0\0\0\0qt  \0\0\0\x08mdat")
+    assert watcher.once() == 1
+    assert names_in(watcher.originals) == ["2027.01.01.jpg", "2027.01.01.xmp"]

@@ -188,6 +188,7 @@ def test_renamed_after_it_was_published(watcher, old, new):
     watcher.drop("x/a.jpg", PHOTO)
     watcher.until(lambda: watcher.lines)
     (watcher.inbox / old).rename(watcher.inbox / new)
+    os.utime(watcher.inbox / new, (1e9, 1e9))
     expect_one_photo(watcher, "x/a.jpg")
 
 

@@ -31,7 +31,7 @@ static bool add_tree(const Walk *walk, const char *directory, const char *name)
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) pictures = g_hash_table_new(NULL, NULL);
     for (struct dirent *entry; listing && (entry = next_entry(listing));) {
-        if (!junk_is_ignored(walk->folder, entry->d_name)) {
+        if (!junk_is_ignored(walk->folder, entry->d_name, entry->d_type == DT_DIR)) {
             g_ptr_array_add(names, g_strdup(entry->d_name));
             sidecars_note(pictures, entry->d_name);
         }

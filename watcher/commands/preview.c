@@ -48,7 +48,7 @@ static void show_output(const Output *output, const char *outbox, const char *na
 static void show_treatment(const FolderConfig *folder, const char *path_in_inbox, bool is_zip)
 {
     g_autofree char *decoded = name_decode(path_in_inbox, folder->filename_encoding);
-    if (junk_is_ignored(folder, decoded)) {
+    if (junk_is_ignored(folder, decoded, false)) {
         print_escaped("  as %s in %s: ignored", decoded, folder->inbox);
         return;
     }

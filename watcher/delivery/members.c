@@ -32,7 +32,7 @@ GArray *members_list(Task *zip, const FolderConfig *folder)
     for (guint i = 0; i < zip->unpacked->len; i++) {
         const Unpacked *unpacked = &g_array_index(zip->unpacked, Unpacked, i);
         g_autofree char *path = member_path(unpacked->name, folder->filename_encoding);
-        if (!junk_is_ignored(folder, path)) {
+        if (!junk_is_ignored(folder, path, false)) {
             sidecars_note(pictures, path);
             Member member = {i, g_steal_pointer(&path), unpacked->refusal};
             g_array_append_val(members, member);

@@ -1,6 +1,7 @@
 /* Tells a share that has gone from a folder that is only missing. */
 #include "watcher/files/mounts.h"
 
+#include "config/layout.h"
 #include "watcher/files/access.h"
 #include "watcher/files/beneath.h"
 
@@ -15,7 +16,8 @@
 #define ZFS_SUPER_MAGIC 0x2FC12FC1
 
 struct Mounts {
-    GHashTable *sightings; /* path -> Sighting */
+    GHashTable *sightings;  /* path -> Sighting */
+    GHashTable *real_paths; /* path -> where it led when it was first opened */
     void (*remember)(const char *, const Sighting *, void *);
     void *context;
 };
@@ -29,14 +31,16 @@ static void sighting_free(void *sighting)
 Mounts *mounts_new(void (*remember)(const char *path, const Sighting *, void *), void *context)
 {
     Mounts *mounts = g_new(Mounts, 1);
-    *mounts = (Mounts){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sighting_free),
-                       remember, context};
+    *mounts =
+        (Mounts){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sighting_free),
+                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), remember, context};
     return mounts;
 }
 
 void mounts_free(Mounts *mounts)
 {
     g_hash_table_unref(mounts->sightings);
+    g_hash_table_unref(mounts->real_paths);
     g_free(mounts);
 }
 
@@ -125,7 +129,7 @@ static int open_making(const char *path)
     return fd;
 }
 
-int mounts_open(Mounts *mounts, const char *path, bool make)
+static int open_mounted(Mounts *mounts, const char *path, bool make)
 {
     const Sighting *last = g_hash_table_lookup(mounts->sightings, path);
     AUTO_CLOSE int fd = open_root(path);
@@ -149,6 +153,27 @@ int mounts_open(Mounts *mounts, const char *path, bool make)
     }
     learn(mounts, path, &status);
     return g_steal_fd(&fd);
+}
+
+int mounts_open(Mounts *mounts, const char *path, bool make)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *real = layout_real_path(absolute);
+    const char *first = g_hash_table_lookup(mounts->real_paths, path);
+    if (first != NULL && !g_str_equal(first, real)) {
+        errno = EREMCHG;
+        return -1;
+    }
+    int fd = open_mounted(mounts, path, make);
+    if (fd >= 0 && first == NULL) {
+        g_hash_table_insert(mounts->real_paths, g_strdup(path), g_steal_pointer(&real));
+    }
+    return fd;
+}
+
+void mounts_accept_links(Mounts *mounts)
+{
+    g_hash_table_remove_all(mounts->real_paths);
 }
 
 Filesystem filesystem_of(int fd)

@@ -22,8 +22,11 @@ void mounts_free(Mounts *mounts);
 /* Takes in what an earlier run remembered. */
 void mounts_recall(Mounts *mounts, const char *path, const Sighting *sighting);
 
-/* A descriptor, or -1 with errno. */
+/* A descriptor, or -1 with errno: EREMCHG if a link now leads elsewhere than it first did. */
 int mounts_open(Mounts *mounts, const char *path, bool make);
+
+/* Takes the links as they are now. */
+void mounts_accept_links(Mounts *mounts);
 
 typedef enum {
     FILESYSTEM_LOCAL,

@@ -102,6 +102,8 @@ void entry_refuse(Folder *folder, Entry *entry, const Verdict *verdict)
 {
     const char *code = cause_code(verdict->cause);
     bool may_be_completed = g_str_equal(code, "empty") || g_str_equal(code, "truncated");
+    /* A zip that was half done may be past a limit that is new. */
+    receipt_void(folder, entry);
     entry->refusal = g_memdup2(verdict, sizeof *verdict);
     entry_hold(folder, entry, may_be_completed ? HOLD_GIVE_UP : HOLD_LINGER);
 }

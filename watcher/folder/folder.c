@@ -2,6 +2,7 @@
 #include "watcher/folder/folder.h"
 
 #include "watcher/files/beneath.h"
+#include "watcher/files/junk.h"
 #include "watcher/folder/entry.h"
 #include "watcher/folder/intake/intake.h"
 #include "watcher/folder/orders/orders.h"
@@ -120,19 +121,19 @@ void folder_reconfigure(Folder *folder, Config *config, const FolderConfig *sett
     config_unref(folder->config);
     folder->config = config_ref(config);
     folder->settings = settings;
+    mounts_accept_links(folder->mounts);
     lane_recall(folder->lane);
     for (GList *link = folder->entries.head, *next; link != NULL; link = next) {
         Entry *entry = link->data;
         next = link->next;
-        if (entry->directory != NULL &&
-            tree_ignores(folder, entry->directory, path_name(entry->path))) {
+        if (entry->directory != NULL && junk_is_ignored(settings, entry->path, false)) {
             entry_drop(folder, entry);
         } else {
             entry_wake(folder, entry, 0);
         }
     }
     make_folders(folder);
-    if (folder->found_at != 0) {
+    if (folder->inbox_is_there) {
         subfolders_resume(folder);
     }
     folder_ask(folder, CHORE_RESCAN, 0);

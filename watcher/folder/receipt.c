@@ -1,6 +1,9 @@
 /* Issues, parks, finds and voids receipts. */
 #include "watcher/folder/receipt.h"
 
+#include "watcher/folder/intake/intake.h"
+#include "watcher/folder/orders/orders.h"
+
 #define PARKING_TIME (60 * SECOND)
 
 static void receipt_free(Receipt *receipt)
@@ -39,7 +42,7 @@ static void make_void(Folder *folder, Receipt *receipt)
 static void expire(Folder *folder, void *owner)
 {
     Receipt *receipt = owner;
-    if (folder->found_at == 0 || g_get_monotonic_time() < folder->found_at + PARKING_TIME) {
+    if (tree_hides(folder, receipt->path)) {
         alarm_hasten(folder->alarms, &receipt->expiry, PARKING_TIME);
     } else {
         make_void(folder, unpark(folder, receipt));
@@ -75,6 +78,13 @@ void receipt_park(Folder *folder, Entry *entry)
     }
 }
 
+void receipt_void(Folder *folder, Entry *entry)
+{
+    if (entry->receipt != NULL) {
+        make_void(folder, g_steal_pointer(&entry->receipt));
+    }
+}
+
 void receipt_discard(Entry *entry)
 {
     g_clear_pointer(&entry->receipt, receipt_free);
@@ -88,6 +98,29 @@ static bool is_for(const Receipt *receipt, const Entry *entry)
                : receipt->stamp.born == stamp->born;
 }
 
+/* A file that is moved into another customer's order is wanted there. */
+static bool has_changed_hands(const Folder *folder, const Receipt *receipt, const Entry *entry)
+{
+    const Subfolder *subfolder = entry->directory->subfolder;
+    if (subfolder == NULL || !subfolder_takes_orders(folder, subfolder)) {
+        return false;
+    }
+    const char *slash = strchr(receipt->path, '/');
+    g_autofree char *top =
+        slash != NULL ? g_strndup(receipt->path, (size_t)(slash - receipt->path)) : NULL;
+    const Directory *former =
+        top != NULL ? g_hash_table_lookup(folder->root->children, top) : folder->root;
+    return former != NULL && former != subfolder->directory;
+}
+
+static bool was_renamed(const Folder *folder, const Receipt *receipt, const Entry *entry)
+{
+    const Stamp *stamp = &entry->settle.stamp;
+    bool is_it = stamp->born != 0 ? stamp_same_file(&receipt->stamp, stamp)
+                                  : stamp_untouched(&receipt->stamp, stamp);
+    return is_it && !has_changed_hands(folder, receipt, entry);
+}
+
 void receipt_match(Folder *folder, Entry *entry)
 {
     if (entry->receipt != NULL && is_for(entry->receipt, entry)) {
@@ -97,7 +130,7 @@ void receipt_match(Folder *folder, Entry *entry)
     Receipt *found = g_hash_table_lookup(folder->parked_by_path, entry->path);
     if (found == NULL || !is_for(found, entry)) {
         found = g_hash_table_lookup(folder->parked_by_inode, &entry->settle.stamp.inode);
-        if (found == NULL || !stamp_untouched(&found->stamp, &entry->settle.stamp)) {
+        if (found == NULL || !was_renamed(folder, found, entry)) {
             return;
         }
     }
@@ -122,7 +155,7 @@ bool receipt_verify(Folder *folder, Entry *entry, int fd)
         receipt->stamp = *stamp;
         receipt->is_doubted = false;
     } else {
-        make_void(folder, g_steal_pointer(&entry->receipt));
+        receipt_void(folder, entry);
         entry->settle.hold = HOLD_NONE;
     }
     return true;

@@ -20,6 +20,7 @@ void receipt_issue(Entry *entry, const Record *record);
 
 /* Each takes the entry's receipt, if it has one. */
 void receipt_park(Folder *folder, Entry *entry);
+void receipt_void(Folder *folder, Entry *entry);
 void receipt_discard(Entry *entry);
 
 /* Gives a file that has just been seen the receipt that is its own, and no other. */

@@ -29,7 +29,7 @@ typedef struct {
 
     Settle settle;
     Alarm alarm;
-    GQueue *line;     /* `ready` or `leaving`, if it stands in one */
+    GQueue *line;     /* the one that it stands in, if any */
     Task *task;       /* while the workers have it */
     Verdict *refusal; /* once it is refused */
     uint32_t ms;      /* that its last task took */
@@ -82,12 +82,14 @@ struct Folder {
     int inotify;
     GHashTable *watches; /* descriptor -> Directory */
     Directory *root;
-    int64_t found_at; /* since when the inbox has been there; 0 while it is not */
-    bool was_ever_scanned, has_lacked_watches;
 
-    GQueue entries, ready, leaving;
-    GHashTable *pictures; /* a tally of the entries, by sidecar key */
-    GHashTable *parked;   /* the Receipts that no entry holds */
+    bool inbox_is_there, was_ever_scanned, has_lacked_watches;
+
+    GQueue entries;
+    GQueue ready, leaving; /* for the workers; for originals or quarantine */
+    GQueue blocked;        /* until a zip's members, or a recovery, are done */
+    GHashTable *pictures;  /* a tally of the entries, by sidecar key */
+    GHashTable *parked;    /* the Receipts that no entry holds */
     GHashTable *parked_by_path, *parked_by_inode;
     GHashTable *archives;    /* a tally of the records of the zips that lie unpacked */
     GHashTable *held_orders; /* a tally of what keeps each order open */

@@ -7,21 +7,21 @@
 /* The test for 0 lets SQLite use the partial index. */
 #define FILES_OF_ORDER " FROM files WHERE files.order_id != 0 AND files.order_id = "
 
-void subfolders_save(Database *journal, const char *name, int64_t born, bool is_standing,
+void subfolders_save(Database *journal, const char *name, const Stamp *stamp, bool is_standing,
                      int64_t order)
 {
-    RUN(journal, "INSERT OR REPLACE INTO subfolders VALUES (?, ?, ?, ?)", TEXT(name), NUMBER(born),
-        NUMBER(is_standing), NUMBER(order));
+    RUN(journal, "INSERT OR REPLACE INTO subfolders VALUES (?, ?, ?, ?, ?)", TEXT(name),
+        NUMBER(stamp->inode), NUMBER(stamp->born), NUMBER(is_standing), NUMBER(order));
 }
 
-bool subfolders_find(Database *journal, const char *name, int64_t born, KnownSubfolder *known)
+bool subfolders_find(Database *journal, const char *name, const Stamp *stamp, KnownSubfolder *known)
 {
     g_auto(Rows) rows = QUERY(
         journal,
         "SELECT is_standing, orders.id, label, (SELECT max(ended)" FILES_OF_ORDER "orders.id) "
         "FROM subfolders LEFT JOIN orders ON orders.id = subfolders.order_id AND closed = 0 "
-        "WHERE name = ? AND born = ?",
-        TEXT(name), NUMBER(born));
+        "WHERE born = ? AND (name = ? OR (inode = ? AND is_standing AND born != 0))",
+        NUMBER(stamp->born), TEXT(name), NUMBER(stamp->inode));
     if (!rows_next(&rows)) {
         return false;
     }

@@ -1,6 +1,7 @@
 /* What the journal knows of orders, and of the subfolders at the top of the inbox. */
 #pragma once
 
+#include "watcher/files/stamp.h"
 #include "watcher/journal/database.h"
 #include "watcher/outcome.h"
 
@@ -11,9 +12,11 @@ typedef struct {
     int64_t last_ended; /* when its last file did, in Unix microseconds */
 } KnownSubfolder;
 
-void subfolders_save(Database *journal, const char *name, int64_t born, bool is_standing,
+void subfolders_save(Database *journal, const char *name, const Stamp *stamp, bool is_standing,
                      int64_t order);
-bool subfolders_find(Database *journal, const char *name, int64_t born, KnownSubfolder *known);
+/* A standing one is found under a new name too. */
+bool subfolders_find(Database *journal, const char *name, const Stamp *stamp,
+                     KnownSubfolder *known);
 void subfolders_delete(Database *journal, const char *name);
 GStrv subfolders_names(Database *journal);
 

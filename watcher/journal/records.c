@@ -60,6 +60,13 @@ void records_save(Database *journal, Record *record)
     const Verdict *verdict = &outcome->verdict;
     g_autofree char *notes = notes_text(&verdict->notes);
     bool may_have_sidecars = record->zip == 0 && !sidecar_named(record->path);
+    if (record->kept_since != 0) {
+        /* An original that is sent through again returns to its place, and its time starts anew. */
+        RUN(journal,
+            "UPDATE files SET kept_since = 0 WHERE kept_since != 0 AND destination = ? AND root = "
+            "?",
+            TEXT(record->destination), TEXT(record->root));
+    }
     RUN(journal,
         "INSERT OR REPLACE INTO files (" COLUMNS ", sidecar_key) VALUES (?, ?, nullif(?, 0), "
         "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -182,11 +189,12 @@ bool records_have_member(Database *journal, int64_t zip, uint32_t member)
 
 bool records_have_picture_for(Database *journal, const char *sidecar, int64_t order)
 {
+    SidecarKeys keys = sidecar_keys(sidecar);
     /* Cameras reuse names: yesterday's IMG_0001 is not the picture of today's video. */
     return RUN(journal,
-               "SELECT 1 FROM files WHERE sidecar_key = ? AND order_id = ? "
+               "SELECT 1 FROM files WHERE sidecar_key IN (?, ?) AND order_id = ? "
                "AND (state != 'done' OR order_id != 0 OR ended > ?)",
-               NUMBER(sidecar_key(sidecar)), NUMBER(order),
+               NUMBER(keys.near), NUMBER(keys.far), NUMBER(order),
                NUMBER(g_get_real_time() - G_TIME_SPAN_HOUR));
 }
 

@@ -11,7 +11,7 @@ static uint64_t count(const FolderConfig *settings, GHashTable *converted, int f
     g_autoptr(DIR) listing = fd >= 0 ? list_directory(fd) : NULL;
     for (struct dirent *found; listing != NULL && (found = next_entry(listing));) {
         g_autofree char *inner = path_join(path, found->d_name);
-        if (junk_is_ignored(settings, inner)) {
+        if (junk_is_ignored(settings, inner, found->d_type == DT_DIR)) {
             continue;
         }
         if (found->d_type == DT_DIR) {

@@ -7,7 +7,6 @@ typedef struct FrontPage FrontPage;
 
 FrontPage *front_page_new(void);
 void front_page_free(FrontPage *page);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FrontPage, front_page_free)
 
 /* `keepers` is an array of Keeper. The cost does not grow with the number of files done. */
 void front_page_write(FrontPage *page, const Config *config, const GPtrArray *keepers,

@@ -14,7 +14,9 @@
 #include <sys/eventfd.h>
 
 #define SNAPSHOT_INTERVAL (200 * MILLISECOND)
-enum { SNAPSHOT_DUTY = 200 };
+
+/* A snapshot walks every entry, so with very many it is taken less often. */
+enum { MICROSECONDS_FOR_EACH_ENTRY = 20 };
 
 struct Keeper {
     Post post;
@@ -84,8 +86,8 @@ static void run(Keeper *keeper, Folder *folder)
         int64_t now = g_get_monotonic_time();
         if (folder->has_news && now >= next_snapshot) {
             tell(keeper, folder, KEEPER_SERVING);
-            next_snapshot =
-                now + MAX(SNAPSHOT_INTERVAL, (g_get_monotonic_time() - now) * SNAPSHOT_DUTY);
+            next_snapshot = now + MAX(SNAPSHOT_INTERVAL, (int64_t)folder->entries.length *
+                                                             MICROSECONDS_FOR_EACH_ENTRY);
         }
         /* As unsigned, poll()'s "for ever" is the longest. */
         unsigned timeout = (unsigned)folder_timeout(folder);

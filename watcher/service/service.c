@@ -79,6 +79,8 @@ static bool apply(Service *service, Config *config)
     service->keepers = g_steal_pointer(&wanted);
     g_clear_pointer(&service->config, config_unref);
     service->config = config_ref(config);
+    g_clear_pointer(&service->page, front_page_free);
+    service->page = front_page_new();
     service->is_ready = false;
     return true;
 }
@@ -176,7 +178,8 @@ static int serve(Service *service, Config *config, int signals)
         keeper_free(service->keepers->pdata[i]);
     }
     config_unref(service->config);
-    return went_well || !service->post.is_once ? EXIT_DONE : EXIT_REFUSED;
+    front_page_free(service->page);
+    return went_well || service->is_stopping ? EXIT_DONE : EXIT_REFUSED;
 }
 
 int service_run(const ConfigSource *source, Config *config, bool is_once)
@@ -192,9 +195,9 @@ int service_run(const ConfigSource *source, Config *config, bool is_once)
     g_autoptr(Pool) pool = pool_new(workspace, config->workers, config->queue);
     workspace_sweep(workspace);
     AUTO_CLOSE int bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    g_autoptr(FrontPage) page = front_page_new();
+
     Service service = {source, .post = {config->state, pool_queue(pool), bell, is_once},
-                       .pool = pool, .keepers = g_ptr_array_new(), .page = page};
+                       .pool = pool, .keepers = g_ptr_array_new()};
     int status = serve(&service, config, signals);
     g_ptr_array_unref(service.keepers);
     return status;

@@ -85,13 +85,13 @@ static void hear_of_name(Folder *folder, Directory *directory, const char *name,
         tree_visit(folder, directory, name);
         return;
     }
-    Entry *entry = g_hash_table_lookup(directory->files, name);
-    if (mask & DEPARTURES) {
-        if (entry != NULL) {
-            entry_drop(folder, entry);
-        }
-    } else if (entry != NULL || !tree_ignores(folder, directory, name)) {
-        hear_of_file(folder, entry ?: entry_new_file(folder, directory, name), mask);
+    bool has_left = (mask & DEPARTURES) != 0;
+    Entry *entry = has_left ? g_hash_table_lookup(directory->files, name)
+                            : tree_entry(folder, directory, name);
+    if (entry != NULL && has_left) {
+        entry_drop(folder, entry);
+    } else if (entry != NULL) {
+        hear_of_file(folder, entry, mask);
     }
 }
 

@@ -16,7 +16,11 @@ void tree_visit(Folder *folder, Directory *parent, const char *name);
 /* CHORE_RESCAN: lists them all. */
 void tree_rescan(Folder *folder);
 
-bool tree_ignores(const Folder *folder, const Directory *directory, const char *name);
+/* The file's entry, made if it is new; NULL if it is ignored. */
+Entry *tree_entry(Folder *folder, Directory *directory, const char *name);
+
+/* Whether this path is in a directory that cannot be read just now. */
+bool tree_hides(const Folder *folder, const char *path);
 
 int64_t poll_interval(const Folder *folder);
 

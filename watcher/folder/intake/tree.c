@@ -15,7 +15,13 @@
 #define REMAKE_DELAY (10 * SECOND)
 
 /* A large tree is listed less often: for at most this share of the time. */
-enum { POLL_DUTY = 5, RESCAN_DUTY = 200, DEEPEST = 64 };
+enum { POLL_DUTY = 5, RESCAN_DUTY = 200, MOST_STRETCH = 10, DEEPEST = 64 };
+
+/* Bounded, so that one listing that hung does not put off the next for hours. */
+static int64_t pause_after(int64_t began, int duty, int64_t interval)
+{
+    return CLAMP((g_get_monotonic_time() - began) * duty, interval, interval * MOST_STRETCH);
+}
 
 static void ring_poll(Folder *folder, void *directory)
 {
@@ -61,8 +67,21 @@ static void sweep(Folder *folder, Directory *directory)
     }
 }
 
+static void set_trouble(Folder *folder, Directory *directory, const Fault *fault)
+{
+    int before = directory->trouble != NULL;
+    trouble_set(folder, &directory->trouble, fault);
+    int change = (directory->trouble != NULL) - before;
+    if (change != 0) {
+        subfolder_count(folder, directory->subfolder, change);
+    }
+}
+
 static void forget(Folder *folder, Directory *directory)
 {
+    if (directory != folder->root || folder->is_ending) {
+        set_trouble(folder, directory, NULL);
+    }
     directory->scans++;
     sweep(folder, directory);
     events_unwatch(folder, directory);
@@ -78,7 +97,6 @@ void tree_free(Folder *folder, Directory *directory)
     if (directory->parent != NULL) {
         g_hash_table_remove(directory->parent->children, path_name(directory->path));
     }
-    trouble_set(folder, &directory->trouble, NULL);
     alarm_cancel(&directory->poll);
     g_hash_table_unref(directory->files);
     g_hash_table_unref(directory->children);
@@ -86,10 +104,32 @@ void tree_free(Folder *folder, Directory *directory)
     g_free(directory);
 }
 
-bool tree_ignores(const Folder *folder, const Directory *directory, const char *name)
+static bool ignores(const Folder *folder, const Directory *parent, const char *name,
+                    bool is_directory)
 {
-    g_autofree char *path = path_join(directory->path, name);
-    return junk_is_ignored(folder->settings, path);
+    g_autofree char *path = path_join(parent->path, name);
+    return junk_is_ignored(folder->settings, path, is_directory);
+}
+
+Entry *tree_entry(Folder *folder, Directory *directory, const char *name)
+{
+    Entry *entry = g_hash_table_lookup(directory->files, name);
+    return entry != NULL || ignores(folder, directory, name, false)
+               ? entry
+               : entry_new_file(folder, directory, name);
+}
+
+bool tree_hides(const Folder *folder, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    const Directory *directory = folder->root;
+    for (char **name = names; *name != NULL && directory != NULL; name++) {
+        if (directory->trouble != NULL) {
+            return true;
+        }
+        directory = g_hash_table_lookup(directory->children, *name);
+    }
+    return false;
 }
 
 int64_t poll_interval(const Folder *folder)
@@ -98,10 +138,10 @@ int64_t poll_interval(const Folder *folder)
 }
 
 /* Starts afresh if another directory has taken this one's name. */
-static bool identify(Folder *folder, Directory *directory, int fd)
+static bool identify(Folder *folder, Directory *directory, int fd, const char *name)
 {
     Stamp stamp;
-    if (!stamp_take(fd, "", &stamp)) {
+    if (!stamp_take(fd, name, &stamp)) {
         return false;
     }
     Filesystem filesystem = filesystem_of(fd);
@@ -124,10 +164,7 @@ static bool identify(Folder *folder, Directory *directory, int fd)
 
 static void notice_file(Folder *folder, Directory *directory, int fd, const char *name)
 {
-    Entry *entry = g_hash_table_lookup(directory->files, name);
-    if (entry == NULL && !tree_ignores(folder, directory, name)) {
-        entry = entry_new_file(folder, directory, name);
-    }
+    Entry *entry = tree_entry(folder, directory, name);
     if (entry != NULL) {
         entry->last_scan = directory->scans;
         examine_briefly(folder, entry, fd);
@@ -136,7 +173,7 @@ static void notice_file(Folder *folder, Directory *directory, int fd, const char
 
 static Directory *notice_child(Folder *folder, Directory *parent, const char *name)
 {
-    if (tree_ignores(folder, parent, name)) {
+    if (ignores(folder, parent, name, true)) {
         return NULL;
     }
     Directory *child = g_hash_table_lookup(parent->children, name) ?: directory_new(parent, name);
@@ -184,7 +221,7 @@ static bool scan_alone(Folder *folder, Directory *directory)
     int64_t began = g_get_monotonic_time();
     AUTO_CLOSE int fd = open_directory(folder, directory);
     /* The watch comes before the listing, so that no file slips between them. */
-    bool is_open = fd >= 0 && identify(folder, directory, fd);
+    bool is_open = fd >= 0 && identify(folder, directory, fd, "");
     bool is_heard = is_open && events_watch(folder, directory, fd);
     g_auto(Fault) fault = {0};
     if (!is_open || !list(folder, directory, fd)) {
@@ -196,32 +233,34 @@ static bool scan_alone(Folder *folder, Directory *directory)
         }
         if (is_gone) {
             forget(folder, directory);
+        } else if (!directory->is_known && directory->parent != NULL) {
+            /* From outside, so that its order waits for it. */
+            AUTO_CLOSE int parent = folder_open_parent(folder, directory->path);
+            identify(folder, directory, parent, path_name(directory->path));
         }
     }
-    trouble_set(folder, &directory->trouble, &fault);
+    set_trouble(folder, directory, &fault);
     if (folder->is_once) {
         return fault.error == 0;
     }
     if (fault.error != 0) {
         alarm_hasten(folder->alarms, &directory->poll, RETRY_INTERVAL / 2);
     } else if (!is_heard || folder->settings->poll != 0) {
-        int64_t cost = g_get_monotonic_time() - began;
         alarm_hasten(folder->alarms, &directory->poll,
-                     MAX(poll_interval(folder), cost * POLL_DUTY));
+                     pause_after(began, POLL_DUTY, poll_interval(folder)));
     }
     return fault.error == 0;
 }
 
 static void note_inbox(Folder *folder, bool is_there)
 {
-    int64_t now = g_get_monotonic_time();
-    if (is_there && folder->found_at == 0) {
+    if (is_there && !folder->inbox_is_there) {
         subfolders_resume(folder);
         folder->was_ever_scanned = true;
-    } else if (!is_there && folder->found_at != 0) {
+    } else if (!is_there && folder->inbox_is_there) {
         folder_ask(folder, CHORE_MAKE_FOLDERS, REMAKE_DELAY);
     }
-    folder->found_at = is_there ? (folder->found_at ?: now) : 0;
+    folder->inbox_is_there = is_there;
 }
 
 static void scan(Folder *folder, Directory *directory, bool is_deep)
@@ -230,7 +269,7 @@ static void scan(Folder *folder, Directory *directory, bool is_deep)
     bool is_listed = scan_alone(folder, directory);
     if (is_listed) {
         /* A share that comes back has lost all of its watches. */
-        is_deep |= is_root && folder->found_at == 0;
+        is_deep |= is_root && !folder->inbox_is_there;
         g_autoptr(GList) children = g_hash_table_get_values(directory->children);
         for (GList *link = children; link != NULL; link = link->next) {
             if (is_deep || !((Directory *)link->data)->is_known) {
@@ -261,7 +300,6 @@ void tree_rescan(Folder *folder)
     int64_t began = g_get_monotonic_time();
     scan(folder, folder->root, true);
     if (!folder->is_once) {
-        int64_t cost = g_get_monotonic_time() - began;
-        folder_ask(folder, CHORE_RESCAN, MAX(RESCAN_INTERVAL, cost * RESCAN_DUTY));
+        folder_ask(folder, CHORE_RESCAN, pause_after(began, RESCAN_DUTY, RESCAN_INTERVAL));
     }
 }

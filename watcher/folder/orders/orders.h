@@ -14,7 +14,7 @@ struct Subfolder {
     SubfolderKind kind;
     int64_t order; /* 0 unless one is open */
     char *label;
-    size_t files;
+    size_t files;          /* and directories that cannot be read, which may hold some */
     int64_t stirred_at;    /* when others last changed anything in it */
     int64_t first_arrival; /* of the files that were found in it at the start */
     int64_t resumed_from;  /* when an earlier run last worked on its order */
@@ -29,7 +29,10 @@ void subfolder_count(Folder *folder, Subfolder *subfolder, int files);
 void subfolder_stir(Folder *folder, Subfolder *subfolder, int64_t time);
 void subfolder_note_arrival(Folder *folder, Subfolder *subfolder, const Settle *settle);
 
-/* Opens one, unless one is open or the subfolder is only mirrored. */
+/* False if it is only mirrored. */
+bool subfolder_takes_orders(const Folder *folder, const Subfolder *subfolder);
+
+/* Opens one, if it takes them and none is open. */
 bool subfolder_open_order(Folder *folder, Subfolder *subfolder, Fault *fault);
 
 /* Weighs each anew: after the first scan, and whenever the settings change. */

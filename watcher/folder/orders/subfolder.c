@@ -4,6 +4,7 @@
 #include "watcher/files/names.h"
 #include "watcher/folder/orders/orders.h"
 #include "watcher/journal/orders.h"
+#include "watcher/log.h"
 
 #include <fcntl.h>
 
@@ -14,7 +15,7 @@ static int64_t monotonic(int64_t unix_time)
 
 static void save(Folder *folder, const Subfolder *subfolder, int64_t order)
 {
-    subfolders_save(folder->journal, subfolder->directory->path, subfolder->directory->stamp.born,
+    subfolders_save(folder->journal, subfolder->directory->path, &subfolder->directory->stamp,
                     subfolder->kind == SUBFOLDER_STANDING, order);
 }
 
@@ -44,8 +45,8 @@ static void remove_if_emptied(int parent, const Directory *directory)
         const Directory *child = g_hash_table_lookup(directory->children, found->d_name);
         if (child != NULL) {
             remove_if_emptied(fd, child);
-        } else if (junk_is_litter(found->d_name)) {
-            remove_tree(fd, found->d_name);
+        } else {
+            junk_remove_litter(fd, found);
         }
     }
     unlinkat(parent, name, AT_REMOVEDIR);
@@ -53,10 +54,9 @@ static void remove_if_emptied(int parent, const Directory *directory)
 
 static void plan_review(Folder *folder, Subfolder *subfolder)
 {
-    int64_t stillness = folder->settings->orders;
-    if (subfolder->files == 0 && subfolder->kind != SUBFOLDER_STANDING &&
-        stillness != TIME_FOREVER) {
-        alarm_set(folder->alarms, &subfolder->review, subfolder->stirred_at + stillness);
+    if (subfolder->files == 0 && subfolder_takes_orders(folder, subfolder)) {
+        alarm_set(folder->alarms, &subfolder->review,
+                  subfolder->stirred_at + folder->settings->orders);
     } else {
         alarm_cancel(&subfolder->review);
     }
@@ -74,6 +74,11 @@ static void review(Folder *folder, void *owner)
         return;
     }
     remove_if_emptied(folder->inbox, subfolder->directory);
+    if (subfolder->order != 0 && name_exists(folder->inbox, subfolder->directory->path)) {
+        log_line(
+            "the folder of order %s stays in the inbox: it is not empty, or may not be removed",
+            subfolder->label);
+    }
     let_order_go(folder, subfolder);
     alarm_hasten(folder->alarms, &folder->root->poll, 0);
 }
@@ -84,19 +89,25 @@ Subfolder *subfolder_new(Folder *folder, const Directory *directory)
     Subfolder *subfolder = g_new(Subfolder, 1);
     *subfolder = (Subfolder){directory, .stirred_at = INT64_MIN, .first_arrival = INT64_MAX,
                              .review = {review, subfolder}};
-    if (subfolders_find(folder->journal, directory->path, directory->stamp.born, &known)) {
-        subfolder->kind = known.is_standing ? SUBFOLDER_STANDING : SUBFOLDER_ORDER;
+    if (subfolders_find(folder->journal, directory->path, &directory->stamp, &known)) {
+        subfolder->kind = SUBFOLDER_ORDER;
         subfolder->order = known.order;
         subfolder->label = known.label;
         subfolder->resumed_from = subfolder->stirred_at = monotonic(known.last_ended);
         order_hold(folder, known.order);
+    }
+    if (known.is_standing) {
+        make_standing(folder, subfolder);
     }
     return subfolder;
 }
 
 void subfolder_drop(Folder *folder, Subfolder *subfolder)
 {
-    if (!folder->is_ending) {
+    /* A standing one may be back under another name, and its time of birth will tell. */
+    bool is_remembered = subfolder->kind == SUBFOLDER_STANDING &&
+                         (subfolder->directory->stamp.born != 0 || folder->inbox < 0);
+    if (!folder->is_ending && !is_remembered) {
         g_auto(Fault) ignored = {0};
         database_begin(folder->journal, OUTLASTS_CRASH);
         subfolders_delete(folder->journal, subfolder->directory->path);
@@ -143,10 +154,14 @@ void subfolder_note_arrival(Folder *folder, Subfolder *subfolder, const Settle *
     }
 }
 
+bool subfolder_takes_orders(const Folder *folder, const Subfolder *subfolder)
+{
+    return subfolder->kind != SUBFOLDER_STANDING && folder->settings->orders != TIME_FOREVER;
+}
+
 bool subfolder_open_order(Folder *folder, Subfolder *subfolder, Fault *fault)
 {
-    if (subfolder->order != 0 || subfolder->kind == SUBFOLDER_STANDING ||
-        folder->settings->orders == TIME_FOREVER) {
+    if (subfolder->order != 0 || !subfolder_takes_orders(folder, subfolder)) {
         return true;
     }
     g_autofree char *decoded = folder_decode(folder, subfolder->directory->path);
@@ -173,7 +188,7 @@ static void resume(Folder *folder, Subfolder *subfolder)
         make_standing(folder, subfolder);
     }
     /* With nobody watching, the next customer's files came into the last one's folder. */
-    bool was_overtaken = is_start && subfolder->files > 0 &&
+    bool was_overtaken = is_start && subfolder->first_arrival != INT64_MAX &&
                          subfolder->first_arrival - subfolder->resumed_from > stillness;
     if (stillness == TIME_FOREVER || was_overtaken) {
         let_order_go(folder, subfolder);

@@ -31,11 +31,14 @@ static Record *new_record(Folder *folder, const Entry *entry, const Task *task, 
 /* With a receipt, an earlier run was cut off in the middle of it. */
 static Record *record_of(Folder *folder, const Entry *entry, const Task *task, Fault *fault)
 {
-    Record *record =
-        entry->receipt != NULL ? records_get(folder->journal, entry->receipt->record) : NULL;
-    return record
-               ?: database_is_well(folder->journal, fault) ? new_record(folder, entry, task, fault)
-                                                           : NULL;
+    if (entry->receipt == NULL) {
+        return new_record(folder, entry, task, fault);
+    }
+    Record *record = records_get(folder->journal, entry->receipt->record);
+    if (record == NULL && database_is_well(folder->journal, fault)) {
+        return new_record(folder, entry, task, fault);
+    }
+    return record;
 }
 
 static char *folder_for_members(Folder *folder, const Record *record)
@@ -102,6 +105,7 @@ void archive_release(Folder *folder, Archive *archive)
     database_commit(folder->journal, &ignored);
     tally(folder->archives, (uint64_t)archive->record->id, -1);
     order_release(folder, archive->record->order);
+    retire_unblock(folder);
     record_free(archive->record);
     task_free(archive->task);
     g_free(archive->filed_under);

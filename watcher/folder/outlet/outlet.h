@@ -16,6 +16,9 @@ bool deliver_staged(Folder *folder, GPtrArray *records, Fault *fault);
 /* retire.c: moves a batch of the sources that are leaving. */
 void retire(Folder *folder);
 
+/* Has those that were blocked try again. */
+void retire_unblock(Folder *folder);
+
 /* departure.c: takes a MOVING record's source, which may be a member, to its destination. */
 bool departure_make(Folder *folder, Record *record, const Entry *entry, Fault *fault);
 

@@ -82,6 +82,7 @@ void recover(Folder *folder)
         g_ptr_array_set_size(folder->evidence, 0);
         stagings_sweep(folder->stagings, folder->settings->outbox);
     }
+    retire_unblock(folder);
     folder_ask(folder, CHORE_CLOSE_ORDERS, 0);
     folder_end_chore(folder, CHORE_RECOVER, &first);
 }

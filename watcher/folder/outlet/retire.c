@@ -9,26 +9,39 @@
 #include "watcher/folder/receipt.h"
 #include "watcher/folder/trouble.h"
 
-/* The record that it has a receipt for, if that is ready to move. Otherwise sees to the entry. */
-static Record *published_record(Folder *folder, Entry *entry, Fault *fault)
+/* Sees to an entry whose record, which may be gone, is not ready to move. */
+static void turn_back(Folder *folder, Entry *entry, const Record *record)
 {
-    g_autoptr(Record) record = records_get(folder->journal, entry->receipt->record);
-    if (!database_is_well(folder->journal, fault)) {
-        return NULL;
-    }
     if (record == NULL || record->state == RECORD_DONE) {
         receipt_discard(entry);
         entry_wake(folder, entry, 0);
-    } else if (record->state == RECORD_PUBLISHED) {
-        return g_steal_pointer(&record);
-    } else if (record->state == RECORD_UNPACKING && !archive_is_open(folder, record->id) &&
-               folder->chore_troubles[CHORE_RECOVER] == NULL) {
-        entry_join(entry, &folder->ready);
-    } else if (!folder->is_once || archive_is_open(folder, record->id)) {
+        return;
+    }
+    bool was_cut_off = record->state == RECORD_UNPACKING && !archive_is_open(folder, record->id) &&
+                       folder->chore_troubles[CHORE_RECOVER] == NULL;
+    if (!was_cut_off) {
         trouble_release(folder, entry);
-        entry_wake(folder, entry, record->state == RECORD_UNPACKING ? 50 * MILLISECOND : SECOND);
+    }
+    entry_join(entry, was_cut_off ? &folder->ready : &folder->blocked);
+}
+
+static Record *published_record(Folder *folder, Entry *entry, Fault *fault)
+{
+    g_autoptr(Record) record = records_get(folder->journal, entry->receipt->record);
+    if (record != NULL && record->state == RECORD_PUBLISHED) {
+        return database_is_well(folder->journal, fault) ? g_steal_pointer(&record) : NULL;
+    }
+    if (database_is_well(folder->journal, fault)) {
+        turn_back(folder, entry, record);
     }
     return NULL;
+}
+
+void retire_unblock(Folder *folder)
+{
+    for (Entry *entry; (entry = entry_next(&folder->blocked));) {
+        entry_wake(folder, entry, 0);
+    }
 }
 
 static Record *first_record(Folder *folder, Entry *entry, Fault *fault)
@@ -40,7 +53,7 @@ static Record *first_record(Folder *folder, Entry *entry, Fault *fault)
     if (entry->refusal != NULL) {
         record->outcome->verdict = *entry->refusal;
         departure_withdraw_reason(folder, record);
-    } else if (is_tallied(folder->pictures, sidecar_key(entry->path)) ||
+    } else if (sidecar_of_any(folder->pictures, entry->path) ||
                records_have_picture_for(folder->journal, entry->path, record->order)) {
         record->kind = KIND_SIDECAR;
     } else {
