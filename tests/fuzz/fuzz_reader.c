@@ -11,6 +11,13 @@
 extern const Reader READER;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
+
+/* dav1d loses a few bytes over some damaged frames, which a process for each file never feels. */
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libdav1d";
+}
 
 static void reserve_memory(uint64_t bytes)
 {
