@@ -6,6 +6,7 @@
 
 typedef float Floats __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t Ints __attribute__((vector_size(LANES * sizeof(int32_t))));
+typedef uint8_t Bytes __attribute__((vector_size(2 * LANES), aligned(1), may_alias));
 typedef Floats UnalignedFloats __attribute__((aligned(sizeof(float))));
 
 /* Where `a` is not a number, these give `b`. */

@@ -294,7 +294,6 @@ KERNEL void pack_squares(const Run *run, const Squares *squares, size_t count)
 KERNEL void halve_rows(const uint8_t *upper, const uint8_t *lower, uint8_t *half, size_t count)
 {
     typedef uint16_t Pairs __attribute__((vector_size(4 * LANES), aligned(1), may_alias));
-    typedef uint8_t Bytes __attribute__((vector_size(2 * LANES), aligned(1), may_alias));
     /* Halves round up and down in turn, so that no tint builds up. */
     Pairs rounding = (Pairs)((Ints){0} + 0x10002);
     for (size_t x = 0; x < count; x += sizeof(Bytes)) {
