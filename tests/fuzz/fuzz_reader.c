@@ -11,7 +11,7 @@
 extern const Reader READER;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
+const char *__lsan_default_suppressions(void); // NOLINT: the name is the sanitizer's
 
 /* dav1d loses a few bytes over some damaged frames, which a process for each file never feels. */
 const char *__lsan_default_suppressions(void)
