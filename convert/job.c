@@ -94,9 +94,10 @@ void job_prepare_heap(uint64_t bytes)
 {
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);
-    void *heap = bytes < SIZE_MAX / 2 ? aligned_alloc(HUGE_PAGE, (size_t)bytes) : NULL;
+    size_t size = (size_t)(bytes / HUGE_PAGE + 1) * HUGE_PAGE;
+    void *heap = bytes < SIZE_MAX / 2 ? aligned_alloc(HUGE_PAGE, size) : NULL;
     if (heap != NULL) {
-        madvise(heap, (size_t)bytes, MADV_HUGEPAGE);
+        madvise(heap, size, MADV_HUGEPAGE);
     }
     free(heap);
 }

@@ -80,6 +80,15 @@ static bool check_kind(Job *job, qpdf_data pdf)
            job_refuse(job, CAUSE_UNSUPPORTED_FORM, "it is a portfolio of files, or an XFA form");
 }
 
+/* Known at once, where counting them reads every page. */
+static uint64_t stated_pages(qpdf_data pdf)
+{
+    unsigned long long count = 0;
+    qpdf_oh tree = pdf_get(pdf, qpdf_get_root(pdf), "/Pages");
+    qpdf_oh_get_value_as_ulonglong(pdf, pdf_get(pdf, tree, "/Count"), &count);
+    return count;
+}
+
 static bool open_document(Job *job, const Source *source, Document *document)
 {
     uint64_t offset = header_offset(source->head);
@@ -91,6 +100,9 @@ static bool open_document(Job *job, const Source *source, Document *document)
     qpdf_silence_errors(pdf);
     qpdf_set_suppress_warnings(pdf, QPDF_TRUE);
     bool is_read = !(qpdf_read(pdf, document->file, "") & QPDF_ERRORS);
+    if (is_read && !job_allow_pages(job, stated_pages(pdf))) {
+        return false;
+    }
     int pages = is_read ? qpdf_get_num_pages(pdf) : -1;
     if (pages < 0) {
         qpdf_error error = qpdf_get_error(pdf);
