@@ -81,6 +81,8 @@ REFUSED = {
     "other coding": ("unsupported", "TIFF", lambda: tiff(tiff_page(RGB, 2, {259: 54321}))),
     "new camera, small preview": ("unsupported", "RAW", lambda: camera_raw(
         linear(RGB), saved(RGB[::2, ::2], "JPEG"), dng=False, tags={259: 54321})),
+    "sensor of two colours": ("unsupported", "DNG", lambda: camera_raw(
+        linear(RGB), tags={33422: bytes([0, 1, 1, 0])})),
     "unknown CR3": ("unsupported", "CR3", lambda: cr3(40)),
     "WebP in SVG": ("unsupported", "SVG", lambda: documents.svg_of(
         documents.address(SAMPLES["webp"].data))),

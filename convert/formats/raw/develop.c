@@ -95,6 +95,10 @@ bool raw_develop(Job *job, const Source *source, libraw_data_t *raw, const Facts
         return raw_refuse(job, source, error);
     }
     libraw_free_image(raw);
+    if (image->colors != 1 && image->colors != 3) {
+        libraw_dcraw_clear_mem(image);
+        return raw_refuse(job, source, LIBRAW_FILE_UNSUPPORTED);
+    }
     Facts developed = *facts;
     developed.is_adobe_rgb = false;
     g_autoptr(GBytes) exif = facts_to_exif(&developed);
