@@ -32,8 +32,9 @@ def latency_ms(watcher, number, photo):
 
 def flood(root, count):
     other = {"inbox": "in2", "outbox": "out2", "quarantine": "bad2"}
+    # With no linger, the short run moves its sources meanwhile, as the long one does.
     watcher = Watcher(root, top={"reports": "reports", "workers": "auto"}, others=[other],
-                      outputs=OUTPUTS, quiet="15s", linger="30s", give_up="10m", orders="2m")
+                      outputs=OUTPUTS, quiet="15s", linger="0s", give_up="10m", orders="2m")
     small, photo = picture(), picture(size=(4000, 3000), quality=50)
     (root / "waiting").mkdir()
     for number in range(count):

@@ -162,6 +162,14 @@ def test_a_zeroed_hole_is_damage_but_natural_zeros_are_not(tmp_path):
         assert line["reason"] == ("damaged" if name in holed else None), name
 
 
+def test_a_page_whose_picture_is_not_in_the_file_is_damaged(tmp_path):
+    scan = scanned_pdf(zlib.compress(RGB.tobytes()), "FlateDecode")
+    lines = convert_all(tmp_path, {"lost": scan.replace(b"/I 3 0 R", b"/I 9 0 R"),
+                                   "spelled": scan.replace(b"q 48 0 0 32 0 0 cm /I Do Q",
+                                                           b"48 0 0 32 0 0 cm /#49 Do  ")})
+    assert (lines["lost"]["reason"], lines["spelled"]["reason"]) == ("damaged", None)
+
+
 def test_a_document_gives_all_of_its_pages_or_none(tmp_path):
     line = convert_one(tmp_path, b"%!PS\n<</PageSize[9 9]>> setpagedevice showpage mistake\n")
     assert (line["reason"], list(tmp_path.glob("*/out/**/*.jpg"))) == ("damaged", [])

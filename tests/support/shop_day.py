@@ -50,7 +50,7 @@ def draw(picture):
         index = play(watcher)
         page = index.with_name("as-installed.html")
         page.write_text(index.read_text().replace(root, "/srv/plainjpg"))
-        browser.screenshot(page, picture, (1128, 1056))
+        browser.screenshot(page, picture, (1128, 1116))
     Image.open(picture).convert("RGB").save(picture, optimize=True)
 
 

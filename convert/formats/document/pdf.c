@@ -181,7 +181,8 @@ static bool plan_pages(Job *job, Document *document)
         note_inks(job, pdf, &marks);
         qpdf_oh_release_all(pdf);
         if (marks.has_broken_picture) {
-            return job_refuse(job, CAUSE_DAMAGED, "a picture on page %u stops early", i + 1);
+            return job_refuse(job, CAUSE_DAMAGED, "a picture on page %u is missing, or stops early",
+                              i + 1);
         }
         if (!job_allow_size(job, pixels_along(marks.width, dpi), pixels_along(marks.height, dpi))) {
             return false;

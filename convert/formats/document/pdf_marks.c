@@ -138,6 +138,10 @@ static void paint_object(Painter *painter)
         paint_form(painter, object);
     } else {
         painter->marks->has_drawing = true;
+        /* A form may borrow its page's resources, and a name may be spelled in other ways. */
+        bool is_sure = painter->depth == 0 && strchr(painter->name, '#') == NULL &&
+                       strlen(painter->name) < WORD_SIZE - 1;
+        painter->marks->has_broken_picture |= is_sure && qpdf_oh_is_null(pdf, object);
     }
 }
 
