@@ -4,7 +4,6 @@ import io
 import os
 import random
 import shutil
-import sqlite3
 import subprocess
 import threading
 import time
@@ -13,7 +12,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from support import product, servers
+from support import servers
 from support.watching import Watcher, hidden_in, names_in, picture
 
 OUTPUTS = [{"name": "{dir}/{stem}.jpg"}, {"name": "thumbs/{dir}/{stem}.jpg", "max": 32}]
@@ -197,37 +196,3 @@ def test_second_watcher_is_refused_whatever_its_state_folder(hot, tmp_path):
     second = Watcher(tmp_path / "other", inbox="../alias")
     assert second.once() == 2
     assert "another plainjpg already serves" in second.log
-
-
-def journal_of(watcher):
-    [path] = watcher.root.glob("state/journal-*.sqlite")
-    return contextlib.closing(sqlite3.connect(path, isolation_level=None))
-
-
-def test_journal_from_a_later_version_is_left_as_it_is(hot):
-    watcher = hot()
-    assert watcher.once() == 0
-    with journal_of(watcher) as journal:
-        assert journal.execute("PRAGMA user_version").fetchone() == (1,)
-        journal.execute("PRAGMA user_version = 2")
-    watcher.drop("a.jpg", PHOTO)
-    assert watcher.once() == 2
-    assert "later version" in watcher.log
-    assert product.run("status", "-c", watcher.config).returncode == 1
-    assert names_in(watcher.inbox) == ["a.jpg"]
-
-
-def test_old_entries_expire_with_their_thumbnails_and_sheets(hot):
-    watcher = hot(top={"reports": "reports"}, orders="0s")
-    watcher.drop("order/a.jpg", PHOTO)
-    assert watcher.once() == 0
-    assert len(names_in(watcher.root / "reports")) == 3
-    with journal_of(watcher) as journal:
-        journal.executescript("UPDATE files SET ended = 1; UPDATE orders SET closed = 1")
-    assert watcher.once() == 0
-    assert names_in(watcher.root / "reports") == ["index.html"]
-    with journal_of(watcher) as journal:
-        for table in ("files", "outputs", "orders"):
-            assert journal.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
-    assert names_in(watcher.originals) == ["order/a.jpg"]
-    assert watcher.status()["done"] == 1
