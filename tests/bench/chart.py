@@ -6,7 +6,7 @@ ROW, LEFT, TOP, PER_TIMES, LONGEST = 22, 140, 44, 72, 7
 
 def draw(title: str, ratios: dict[str, float]) -> str:
     """An SVG. The first bar is the headline; one longer than the scale is cut off."""
-    width, height = LEFT + PER_TIMES * LONGEST + 60, TOP + ROW * len(ratios) + 26
+    width, height = LEFT + PER_TIMES * LONGEST + 76, TOP + ROW * len(ratios) + 26
     parts = [f'<rect width="{width}" height="{height}" fill="#fff"/>',
              f'<text x="12" y="24" font-size="15" font-weight="bold">{html.escape(title)}</text>']
     for row, (name, ratio) in enumerate(ratios.items()):
@@ -16,7 +16,7 @@ def draw(title: str, ratios: dict[str, float]) -> str:
             f'<text x="{LEFT - 8}" y="{y + 13}" text-anchor="end">{html.escape(name)}</text>',
             f'<rect x="{LEFT}" y="{y}" width="{length}" height="{ROW - 5}" '
             f'fill="{"#8db4d8" if row else "#1f5f99"}"/>',
-            f'<text x="{LEFT + length + 6}" y="{y + 13}">{label}</text>']
+            f'<text x="{LEFT + max(length, PER_TIMES) + 6}" y="{y + 13}">{label}</text>']
     level = LEFT + PER_TIMES
     parts += [f'<path d="M{level} {TOP - 4}V{height - 24}" stroke="#222" stroke-dasharray="3"/>',
               f'<text x="{level}" y="{height - 9}" text-anchor="middle">the same speed</text>']
