@@ -28,7 +28,9 @@ static double believable_aspect(double aspect)
 static void settle_density(Page *page, const ExifFacts *exif)
 {
     if (!is_density(page->x_dpi) || !is_density(page->y_dpi)) {
-        bool known = is_density(exif->x_dpi) && is_density(exif->y_dpi);
+        /* Exif's 72x72 is mostly a default, and does not outweigh a stated shape. */
+        bool known = is_density(exif->x_dpi) && is_density(exif->y_dpi) &&
+                     believable_aspect(page->pixel_aspect) == 1;
         page->x_dpi = known ? exif->x_dpi : 0;
         page->y_dpi = known ? exif->y_dpi : 0;
     }

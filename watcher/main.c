@@ -13,7 +13,7 @@
 
 static const struct {
     const char *name, *summary;
-    int (*run)(int argc, char **argv);
+    int (*run)(char **argv);
 } commands[] = {
     {"watch", "Serve hot folders: convert whatever lands in their inboxes", command_watch},
     {"convert", "Convert files and folders now, leaving them untouched", command_convert},
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
     const char *word = argc > 1 ? argv[1] : "";
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (g_str_equal(word, commands[i].name)) {
-            return commands[i].run(argc - 1, argv + 1);
+            return commands[i].run(argv + 1);
         }
     }
     if (g_str_equal(word, WARM_COMMAND)) {

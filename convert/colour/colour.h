@@ -43,3 +43,13 @@ static inline uint32_t model_channels(ColourModel model)
 {
     return model == MODEL_GREY ? 1 : model == MODEL_CMYK ? 4 : 3;
 }
+
+static inline uint32_t page_channels(const Page *page)
+{
+    return model_channels(page->model) + (page->alpha != ALPHA_NONE);
+}
+
+static inline size_t page_sample_size(const Page *page)
+{
+    return page->sample == SAMPLE_U8 ? 1 : page->sample == SAMPLE_U16 ? 2 : 4;
+}

@@ -88,7 +88,7 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
     const Gif *gif = state;
     const GifImageDesc *frame = &gif->file->Image;
     const ColorMapObject *map = frame->ColorMap ?: gif->file->SColorMap;
-    size_t channels = rows_channel_count(&gif->page);
+    size_t channels = page_channels(&gif->page);
     memset(row, 0, rows_size(&gif->page));
     if ((int)y < frame->Top || (int)y >= frame->Top + frame->Height) {
         return true;

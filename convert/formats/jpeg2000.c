@@ -117,7 +117,7 @@ static bool describe(Job *job, Jpeg2000 *picture)
     page->sample = image->comps[0].prec > 8 || picture->is_ycc ? SAMPLE_U16 : SAMPLE_U8;
     page->width = image->comps[0].w;
     page->height = image->comps[0].h;
-    for (uint32_t i = 0; i < rows_channel_count(page); i++) {
+    for (uint32_t i = 0; i < page_channels(page); i++) {
         const opj_image_comp_t *plane = &image->comps[i];
         if (!plane->data || !plane->w || !plane->h || plane->prec < 1 || plane->prec > 31) {
             return job_refuse(job, CAUSE_DAMAGED, "a component has no samples");
@@ -131,7 +131,7 @@ static void interleave(const Jpeg2000 *picture, uint32_t channel, size_t y, uint
 {
     const opj_image_comp_t *first = picture->image->comps;
     const opj_image_comp_t plane = first[channel];
-    size_t channels = rows_channel_count(&picture->page);
+    size_t channels = page_channels(&picture->page);
     size_t width = picture->page.width;
     bool is_deep = picture->page.sample == SAMPLE_U16;
     const int32_t *samples = plane.data + MIN(y * first->dy / plane.dy, plane.h - 1) * plane.w;
@@ -165,7 +165,7 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
 {
     (void)job;
     const Jpeg2000 *picture = state;
-    uint32_t channels = rows_channel_count(&picture->page);
+    uint32_t channels = page_channels(&picture->page);
     for (uint32_t channel = 0; channel < channels; channel++) {
         interleave(picture, channel, y, row);
     }

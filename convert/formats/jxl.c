@@ -127,7 +127,7 @@ static bool give_buffers(Job *job, Jxl *jxl)
                                         [SAMPLE_F32] = JXL_TYPE_FLOAT};
     const Page *page = &jxl->page;
     bool is_cmyk = page->model == MODEL_CMYK;
-    jxl->format = (JxlPixelFormat){.num_channels = rows_channel_count(page) - is_cmyk,
+    jxl->format = (JxlPixelFormat){.num_channels = page_channels(page) - is_cmyk,
                                    .data_type = types[page->sample]};
     size_t pixels = (size_t)page->width * page->height;
     size_t size = rows_size(page) * page->height;

@@ -67,7 +67,7 @@ static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
     if (!ImfInputReadPixels(exr->file, line, line)) {
         return refuse(job, exr->source);
     }
-    size_t channels = rows_channel_count(&exr->page);
+    size_t channels = page_channels(&exr->page);
     int64_t last = MIN(exr->data.right, exr->display.right);
     for (int64_t x = MAX(exr->data.left, exr->display.left); x <= last; x++) {
         ImfHalfToFloatArray((int)channels, &exr->line[x - exr->data.left].r,

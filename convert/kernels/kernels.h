@@ -51,7 +51,7 @@ typedef struct {
 } Taps;
 
 typedef struct {
-    /* Pixels of 1, 3 or 4 bytes. */
+    /* Pixels of 2, 3 or 4 bytes. */
     void (*unpack_bytes)(const uint8_t *pixels, uint32_t channels, Run *run, size_t count);
     void (*unpack_planes)(const uint8_t *const planes[3], const PlaneFormat *format, Run *run,
                           size_t count);

@@ -133,7 +133,9 @@ GBytes *exif_for_output(ExifData *source, uint32_t width, uint32_t height, uint1
                        UNIT_INCH);
     }
     add_default(exif, EXIF_IFD_0, EXIF_TAG_YCBCR_POSITIONING);
-    add_default(exif, EXIF_IFD_EXIF, EXIF_TAG_EXIF_VERSION);
+    /* The lens and the time zone are newer than libexif's default. */
+    ExifEntry *version = add_default(exif, EXIF_IFD_EXIF, EXIF_TAG_EXIF_VERSION);
+    memcpy(version->data, "0232", version->size);
     add_default(exif, EXIF_IFD_EXIF, EXIF_TAG_COMPONENTS_CONFIGURATION);
     add_default(exif, EXIF_IFD_EXIF, EXIF_TAG_FLASH_PIX_VERSION);
     exif_set_short(add_default(exif, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE)->data, order, 1);

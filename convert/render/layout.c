@@ -1,6 +1,8 @@
 /* Sizes for full-size outputs, thumbnails and prints. */
 #include "convert/render/layout.h"
 
+#include "convert/render/picture.h"
+
 #include <math.h>
 
 enum { LEAST_PRINT_DPI = 150, MOST_CROP_PERCENT = 20 };
@@ -36,13 +38,16 @@ static Layout print_layout(const Page *page, const OutputSpec *spec)
     double long_mm = fmax(spec->paper.width, spec->paper.height) + spec->bleed_mm;
     double short_mm = fmin(spec->paper.width, spec->paper.height) + spec->bleed_mm;
     double dpi = fmin(spec->dpi, JPEG_MAX_SIDE * mm_per_inch / long_mm);
-    bool transposed =
-        page->orientation >= 5; /* a square picture comes out on upright landscape paper */
+    /* A square picture comes out on upright landscape paper. */
+    bool transposed = turn_of(page->orientation).transpose;
     bool wide = picture.width == picture.height ? !transposed : picture.width > picture.height;
     uint32_t width = whole_pixels((wide ? long_mm : short_mm) / mm_per_inch * dpi);
     uint32_t height = whole_pixels((wide ? short_mm : long_mm) / mm_per_inch * dpi);
-    double scale =
-        (spec->fit == FIT_FILL ? fmax : fmin)(width / picture.width, height / picture.height);
+    /* The bleed is cut off, so a picture that is to be whole stays within it. */
+    double bleed = spec->bleed_mm / mm_per_inch * dpi;
+    double scale = spec->fit == FIT_FILL
+                       ? fmax(width / picture.width, height / picture.height)
+                       : fmin((width - bleed) / picture.width, (height - bleed) / picture.height);
     return (Layout){centred(page->width, fmax(picture.width * scale, 1), width),
                     centred(page->height, fmax(picture.height * scale, 1), height), dpi};
 }

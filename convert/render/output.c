@@ -42,15 +42,20 @@ static bool is_copy(Axis axis, uint32_t source_size)
 static bool size_plane(Job *job, Rendering *rendering, int c)
 {
     const Page *page = rendering->page;
-    const Plane *from = &rendering->canvas->planes[c];
+    const Plane *whole = &rendering->canvas->planes[c];
     Plane *to = &rendering->sized.planes[c];
     Turn turn = turn_of(page->orientation);
     bool half = c > 0 && rendering->sized.half_chroma;
-    double stored_per_sample = page->reduction << (c > 0 && rendering->canvas->half_chroma);
-    Axis x = plane_axis(rendering->sized_layout.x, page->crop_left, stored_per_sample, half,
-                        turn.flip_x);
-    Axis y =
-        plane_axis(rendering->sized_layout.y, page->crop_top, stored_per_sample, half, turn.flip_y);
+    uint32_t stored_per_sample = page->reduction << (c > 0 && rendering->canvas->half_chroma);
+    /* What was cropped off must not show in a print's border. */
+    uint32_t left = page->crop_left / stored_per_sample;
+    uint32_t top = page->crop_top / stored_per_sample;
+    const Plane *from = &(Plane){plane_row(whole, top) + left, whole->stride, whole->width - left,
+                                 whole->height - top};
+    Axis x = plane_axis(rendering->sized_layout.x, page->crop_left % stored_per_sample,
+                        stored_per_sample, half, turn.flip_x);
+    Axis y = plane_axis(rendering->sized_layout.y, page->crop_top % stored_per_sample,
+                        stored_per_sample, half, turn.flip_y);
     if (is_copy(x, from->width) && is_copy(y, from->height)) {
         *to = (Plane){plane_row(from, (size_t)y.origin) + (size_t)x.origin, from->stride, x.size,
                       y.size};

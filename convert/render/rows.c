@@ -11,13 +11,6 @@ typedef struct {
     uint32_t samples; /* in each pixel */
 } Strip;
 
-static size_t sample_size(SampleType type)
-{
-    return type == SAMPLE_U8    ? sizeof(uint8_t)
-           : type == SAMPLE_U16 ? sizeof(uint16_t)
-                                : sizeof(float);
-}
-
 static void unpack_channel(const Strip *strip, const uint8_t *first, float *channel, size_t count)
 {
     size_t step = strip->samples;
@@ -45,7 +38,7 @@ static void unpack_channel(const Strip *strip, const uint8_t *first, float *chan
 static void unpack_row(const void *source, uint32_t x, uint32_t y, Run *run, size_t count)
 {
     const Strip *strip = source;
-    size_t size = sample_size(strip->page->sample);
+    size_t size = page_sample_size(strip->page);
     const uint8_t *pixels = strip->rows + y * strip->stride + size * strip->samples * x;
     if (size == 1 && strip->samples <= 4) {
         strip->kernels->unpack_bytes(pixels, strip->samples, run, count);
@@ -74,8 +67,8 @@ bool canvas_read_rows(Job *job, Page *page, Canvas *canvas)
 {
     const Plane *luma = &canvas->picture.planes[0];
     Strip strip = {.page = page, .kernels = canvas->kernels};
-    strip.samples = model_channels(page->model) + (page->alpha != ALPHA_NONE);
-    strip.stride = sample_size(page->sample) * strip.samples * luma->width;
+    strip.samples = page_channels(page);
+    strip.stride = page_sample_size(page) * strip.samples * luma->width;
     uint32_t rows = (uint32_t)round_up(MIN(STRIP_BYTES / strip.stride + 1, luma->height), 2);
     uint64_t bytes = (uint64_t)strip.stride * rows + (uint64_t)KERNEL_STEP * MOST_PIXEL_BYTES;
     strip.rows = job_allocate(job, bytes);

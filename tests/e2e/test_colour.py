@@ -42,6 +42,8 @@ def pq(nits):
 TAGGED = {
     "untagged": (png(RGB), RGB),
     "profile": (png(RGB, iCCP=iccp(P3)), P3_SHOWN),
+    "profile before sRGB": (png(RGB, sRGB=bytes(1), iCCP=iccp(P3)), P3_SHOWN),
+    "profile beside a bad gamma": (png(RGB, gAMA=bytes(4), iCCP=iccp(P3)), P3_SHOWN),
     "profile before codes": (png(RGB, cICP=bytes([9, 13, 0, 1]), iCCP=iccp(P3)), P3_SHOWN),
     "codes": (png(RGB, cICP=bytes([12, 13, 0, 1])), P3_SHOWN),
     "codes before gamma": (png(RGB, cICP=bytes([1, 13, 0, 1]), gAMA=LINEAR_GAMA), RGB),

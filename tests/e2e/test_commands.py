@@ -42,7 +42,7 @@ def test_convert_mirrors_a_tree_and_leaves_it_untouched(tmp_path):
     with zipfile.ZipFile(tree / "z.zip", "w") as archive:
         archive.writestr("m.jpg", PHOTO)
     before = names_in(tree)
-    ran = product.convert(tree, "-o", tmp_path / "out", "--thumbnail", 60)
+    ran = product.convert(tree, "-o", tmp_path / "out", "--thumbnail", 60, "-j3")
     assert ran.code == 1 and "notes.jpg: not-an-image" in ran.stderr
     assert "3 converted" in ran.stderr.splitlines()[-1]
     pictures = ["day/a (2).jpg", "day/a.jpg", "z/m.jpg"]

@@ -133,3 +133,10 @@ def test_a_grid_that_claims_gigapixels_is_too_large(tmp_path):
     items = photo()
     items[0].data = struct.pack(">2x2B2H", 1, 2, 60000, 60000)
     assert render(tmp_path, container(items))["reason"] == "too-large"
+
+
+def test_what_a_crop_removed_stays_out_of_a_prints_border(tmp_path):
+    square = box("clap", struct.pack(">8i", 60, 1, 60, 1, 20, 1, 0, 1))
+    dark = numpy.zeros((128, 192, 3), "u1")
+    printed = rendered(tmp_path, container([coded(dark, square)]), print="L", fit="pad")
+    assert [printed.getpixel((x, 500))[0] > 250 for x in (50, 750, 1450)] == [True, False, True]

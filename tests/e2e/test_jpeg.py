@@ -113,6 +113,26 @@ def test_zeros_that_finish_a_scan_early_are_no_padding(tmp_path):
     assert render(tmp_path, whole[:end - 100] + bytes(80) + whole[end - 20:])["reason"] == "damaged"
 
 
+def test_data_that_a_resumed_copy_repeated_is_damage(tmp_path):
+    whole = cjpeg("")
+    files = {at: whole[:at + 8000] + whole[at:] for at in range(2000, 12000, 1000)}
+    lines = convert_all(tmp_path, {str(at): data for at, data in files.items()})
+    assert {line["reason"] for line in lines.values()} == {"damaged"}
+
+
+def test_an_even_gradient_coded_as_zeros_is_no_hole(tmp_path):
+    ramp = numpy.tile(numpy.linspace(255, 0, 2048).round().astype("u1")[:, None], (200, 1, 3))
+    source = saved(ramp, "JPEG", optimize=True, subsampling=0)
+    assert bytes(64) in source
+    assert pictures.psnr(rendered(tmp_path, source), ramp) > 45
+
+
+@pytest.mark.parametrize("comment, size", [(b"Lavc59.37.100", (400, 200)), (b"", (300, 267))])
+def test_ffmpeg_gives_a_pixels_shape_the_other_way_round(tmp_path, comment, size):
+    wide = PHOTO.replace(b"\0\0\1\0\1", b"\0\0\4\0\3", 1)
+    assert rendered(tmp_path, with_segments(wide, segment(0xFE, comment))).size == size
+
+
 def test_a_cut_is_not_mended_by_an_end_marker(tmp_path):
     assert render(tmp_path, PHOTO[:len(PHOTO) // 2] + END)["reason"] == "truncated"
 
@@ -123,10 +143,12 @@ def test_progressive_file_cut_between_scans_is_truncated(tmp_path):
     assert render(tmp_path, whole[:-2])["reason"] is None
 
 
-def test_blank_paper_coded_as_zeros_is_no_hole(tmp_path):
+@pytest.mark.parametrize("padding", [b"", bytes(16)], ids=["bare", "padded"])
+@pytest.mark.parametrize("options", ["-optimize", "-progressive"])
+def test_blank_paper_coded_as_zeros_is_no_hole(tmp_path, options, padding):
     page = numpy.full((1600, 1200, 3), 255, "u1")
     page[:64, :96] = page[-64:, :96] = RGB
-    source = cjpeg("-optimize", page)
+    source = cjpeg(options, page)[:-2] + padding + END
     assert bytes(1024) in source
     assert pictures.psnr(rendered(tmp_path, source), page) > 45
 

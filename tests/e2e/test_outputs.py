@@ -121,3 +121,9 @@ def test_tiny_pictures(tmp_path, form, size):
     assert sizes(line)[0] == size
     for path in line["outputs"]:
         assert abs(numpy.asarray(Image.open(path), int) - colour).max() <= 3
+
+
+def test_a_padded_print_keeps_the_picture_out_of_the_bleed(tmp_path):
+    black = saved(numpy.zeros((400, 600, 3), "u1"), "PNG")
+    row = numpy.asarray(rendered(tmp_path, black, print="L", fit="pad", bleed="3mm"))[500, :, 0]
+    assert len(row) == 1535 and abs(int((row < 128).sum()) - 1500) <= 2

@@ -97,7 +97,7 @@ static void describe_machine(void)
     print_escaped("  %s", confinement);
 }
 
-int command_check(int argc, char **argv)
+int command_check(char **argv)
 {
     g_auto(ConfigSource) source = {0};
     const GOptionEntry options[] = {CONFIG_OPTION(source), {0}};
@@ -107,7 +107,7 @@ int command_check(int argc, char **argv)
         "For each PATH, says what it is, and which rule and outputs it would get. Nothing is "
         "changed.",
     };
-    g_auto(GStrv) paths = parse_options(argc, argv, synopsis, options);
+    g_auto(GStrv) paths = parse_options(argv, synopsis, options);
     if (paths == NULL) {
         return EXIT_USAGE;
     }

@@ -8,7 +8,28 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-GStrv parse_options(int argc, char **argv, Synopsis synopsis, const GOptionEntry *options)
+/* GLib takes "-j 4", but not "-j4". */
+static GStrv with_values_apart(char **words, const GOptionEntry *options)
+{
+    g_autoptr(GStrvBuilder) apart = g_strv_builder_new();
+    for (bool are_options = true; *words != NULL; words++) {
+        const char *word = *words;
+        are_options &= !g_str_equal(word, "--");
+        for (const GOptionEntry *option = options; are_options && option->long_name != NULL;
+             option++) {
+            const char flag[] = {'-', option->short_name, '\0'};
+            if (option->short_name != 0 && option->arg != G_OPTION_ARG_NONE && word == *words &&
+                g_str_has_prefix(word, flag) && word[2] != '\0') {
+                g_strv_builder_add(apart, flag);
+                word += 2;
+            }
+        }
+        g_strv_builder_add(apart, word);
+    }
+    return g_strv_builder_end(apart);
+}
+
+GStrv parse_options(char **argv, Synopsis synopsis, const GOptionEntry *options)
 {
     g_autofree char *name = g_strconcat("plainjpg ", argv[0], NULL);
     g_set_prgname(name);
@@ -22,7 +43,8 @@ GStrv parse_options(int argc, char **argv, Synopsis synopsis, const GOptionEntry
     g_option_context_add_main_entries(context, options, NULL);
     g_option_context_add_main_entries(context, rest, NULL);
     g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse(context, &argc, &argv, &error)) {
+    g_auto(GStrv) words = with_values_apart(argv, options);
+    if (!g_option_context_parse_strv(context, &words, &error)) {
         usage_error("%s", error->message);
         return NULL;
     }

@@ -5,18 +5,18 @@
 
 enum { EXIT_DONE, EXIT_REFUSED, EXIT_USAGE };
 
-int command_watch(int argc, char **argv);
-int command_convert(int argc, char **argv);
-int command_check(int argc, char **argv);
-int command_status(int argc, char **argv);
-int command_init(int argc, char **argv);
+int command_watch(char **argv);
+int command_convert(char **argv);
+int command_check(char **argv);
+int command_status(char **argv);
+int command_init(char **argv);
 
 typedef struct {
     const char *operands, *summary;
 } Synopsis;
 
 /* Returns the operands; or NULL, having said what is wrong. */
-GStrv parse_options(int argc, char **argv, Synopsis synopsis, const GOptionEntry *options);
+GStrv parse_options(char **argv, Synopsis synopsis, const GOptionEntry *options);
 
 /* Says what is wrong with the command line, and returns EXIT_USAGE. */
 G_GNUC_PRINTF(1, 2) int usage_error(const char *format, ...);

@@ -29,7 +29,7 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static bool read_options(int argc, char **argv, Options *options)
+static bool read_options(char **argv, Options *options)
 {
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->outbox, "Where the JPEGs go", "DIR"},
@@ -52,7 +52,7 @@ static bool read_options(int argc, char **argv, Options *options)
         "A line of --jobs reads: {\"source\": PATH, \"outputs\": [{\"name\": PATH, \"print\": "
         "\"L\"}]}",
     };
-    options->paths = parse_options(argc, argv, synopsis, entries);
+    options->paths = parse_options(argv, synopsis, entries);
     return options->paths != NULL;
 }
 
@@ -158,10 +158,10 @@ static int convert_all(const Options *options, Config *config, JobList *list)
                                                                           : EXIT_REFUSED;
 }
 
-int command_convert(int argc, char **argv)
+int command_convert(char **argv)
 {
     g_auto(Options) options = {0};
-    if (!read_options(argc, argv, &options) || check_operands(&options) != EXIT_DONE) {
+    if (!read_options(argv, &options) || check_operands(&options) != EXIT_DONE) {
         return EXIT_USAGE;
     }
     g_autoptr(Config) config = config_defaults();

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-int command_init(int argc, char **argv)
+int command_init(char **argv)
 {
     const Synopsis synopsis = {"DIR", "Writes a commented starter DIR/" CONFIG_FILE_NAME "."};
-    g_auto(GStrv) operands = parse_options(argc, argv, synopsis, (const GOptionEntry[]){{0}});
+    g_auto(GStrv) operands = parse_options(argv, synopsis, (const GOptionEntry[]){{0}});
     if (operands == NULL) {
         return EXIT_USAGE;
     }

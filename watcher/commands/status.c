@@ -89,7 +89,7 @@ static void guess_source(ConfigSource *source)
     }
 }
 
-int command_status(int argc, char **argv)
+int command_status(char **argv)
 {
     g_auto(ConfigSource) source = {0};
     gboolean json = false;
@@ -102,7 +102,7 @@ int command_status(int argc, char **argv)
         "[DIR | -c FILE]",
         "Shows what is waiting, working, done and failed in each folder.\n"
         "With neither, it is this folder's if it is a hot folder, or else the service's."};
-    g_auto(GStrv) operands = parse_options(argc, argv, synopsis, options);
+    g_auto(GStrv) operands = parse_options(argv, synopsis, options);
     if (operands != NULL && operands[0] == NULL && source.file == NULL) {
         guess_source(&source);
     }

@@ -3,7 +3,7 @@
 #include "watcher/log.h"
 #include "watcher/service/service.h"
 
-int command_watch(int argc, char **argv)
+int command_watch(char **argv)
 {
     g_auto(ConfigSource) source = {0};
     gboolean once = false, json = false;
@@ -20,7 +20,7 @@ int command_watch(int argc, char **argv)
         " if there is one;\n"
         "otherwise makes and serves inbox, outbox, quarantine, originals and reports in DIR.",
     };
-    g_auto(GStrv) operands = parse_options(argc, argv, synopsis, options);
+    g_auto(GStrv) operands = parse_options(argv, synopsis, options);
     g_autoptr(Config) config = config_source_open(&source, operands);
     if (config == NULL) {
         return EXIT_USAGE;

@@ -54,7 +54,7 @@ static void unpack_bytes(const uint8_t *restrict stored, size_t step, uint8_t *r
 static void unpack_fields(const BmpHeader *header, const uint8_t *stored, uint8_t *row)
 {
     size_t step = header->bits / 8;
-    size_t channels = rows_channel_count(&header->page);
+    size_t channels = page_channels(&header->page);
     for (size_t channel = 0; channel < channels; channel++) {
         uint32_t mask = header->masks[channel];
         float scale = mask ? 255.0F / (float)mask : 0;

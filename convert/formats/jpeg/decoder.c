@@ -3,7 +3,7 @@
 
 #include <jerror.h>
 
-enum { HOLE_SIZE = 64, LEAST_ZERO_TAIL = 16 };
+enum { HOLE_SIZE = 64, LEAST_ZERO_TAIL = 16, STUFFINGS_OF_CODED_DATA = 4 };
 
 static const uint8_t *position(const JpegDecoder *decoder)
 {
@@ -75,16 +75,48 @@ static void on_error(j_common_ptr jpeg)
     longjmp(decoder->escape, 1);
 }
 
-/* Bytes left over after a scan are padding, unless zeros have made the decoder finish early. */
-static bool finished_in_zeros(JpegDecoder *decoder, size_t left_over)
+/*
+ * Whether bytes that the decoder had no use for are coded data, which alone has each 0xff followed
+ * by a zero. If so, some earlier part was repeated or replaced, and all after it is out of place.
+ */
+static bool is_coded_data(const uint8_t *start, const uint8_t *end)
+{
+    unsigned stuffings = 0;
+    for (const uint8_t *at = start; at + 1 < end && (at[0] != 0xff || at[1] == 0); at++) {
+        stuffings += at[0] == 0xff;
+    }
+    return stuffings >= STUFFINGS_OF_CODED_DATA;
+}
+
+static bool refuse_misplaced(const JpegDecoder *decoder)
+{
+    return job_refuse(decoder->job, CAUSE_DAMAGED, "part of the picture's data is out of place");
+}
+
+static const uint8_t *past_zeros(const uint8_t *at, const uint8_t *end)
+{
+    while (at < end && *at == 0) {
+        at++;
+    }
+    return at;
+}
+
+/* Bytes left over after a scan are padding, unless damage has made the decoder finish early. */
+static bool check_left_over(JpegDecoder *decoder, size_t size)
 {
     const uint8_t *marker = position(decoder);
-    const uint8_t *stop = marker - left_over;
-    const uint8_t *data = stop;
-    while (data < marker && *data == 0) {
-        data++;
+    const uint8_t *stop = marker - size;
+    const uint8_t *data = past_zeros(stop, marker);
+    if (data < marker && *data != 0xff) {
+        stop = data;
+    } else if (decoder->checked_to != NULL && stop - decoder->checked_to > HOLE_SIZE) {
+        /* With only zeros left, earlier ones may be blank paper. */
+        decoder->checked_to = stop - HOLE_SIZE;
     }
-    return passed_zeros(decoder, data < marker ? data : stop);
+    if (passed_zeros(decoder, stop)) {
+        return refuse_hole(decoder);
+    }
+    return decoder->checked_to == NULL || !is_coded_data(stop, marker) || refuse_misplaced(decoder);
 }
 
 static void on_message(j_common_ptr jpeg, int level)
@@ -98,8 +130,7 @@ static void on_message(j_common_ptr jpeg, int level)
         decoder->ran_out = true;
         break;
     case JWRN_EXTRANEOUS_DATA:
-        if (finished_in_zeros(decoder, (size_t)jpeg->err->msg_parm.i[0])) {
-            refuse_hole(decoder);
+        if (!check_left_over(decoder, (size_t)jpeg->err->msg_parm.i[0])) {
             longjmp(decoder->escape, 1);
         }
         break;
@@ -133,6 +164,7 @@ bool decoder_read_header(JpegDecoder *decoder, Job *job, const Source *source)
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_save_markers(jpeg, JPEG_APP0 + 2, UINT16_MAX);
     jpeg_save_markers(jpeg, JPEG_APP0 + 13, UINT16_MAX);
+    jpeg_save_markers(jpeg, JPEG_COM, UINT8_MAX);
     jpeg_read_header(jpeg, TRUE);
     decoder->scan_start = decoder->checked_to = position(decoder);
     decoder->kept.frame = jpeg;
@@ -145,8 +177,8 @@ void decoder_close(JpegDecoder *decoder)
     g_slist_free_full(decoder->coefficients, free);
 }
 
-/* A Huffman table's first symbol has the code of all zeros. Where those symbols mean "no change"
- * and "end of block", blank paper is coded as zeros; under other tables no picture is. */
+/* A Huffman table's first symbol has the code of all zeros. Where that symbol means "end of
+ * block", blank paper or an even gradient is coded as zeros; under other tables no picture is. */
 static bool zeros_are_natural(const struct jpeg_decompress_struct *jpeg)
 {
     if (jpeg->arith_code || jpeg->progressive_mode) {
@@ -154,8 +186,7 @@ static bool zeros_are_natural(const struct jpeg_decompress_struct *jpeg)
     }
     for (int i = 0; i < jpeg->comps_in_scan; i++) {
         const jpeg_component_info *component = jpeg->cur_comp_info[i];
-        if (jpeg->dc_huff_tbl_ptrs[component->dc_tbl_no]->huffval[0] != 0 ||
-            jpeg->ac_huff_tbl_ptrs[component->ac_tbl_no]->huffval[0] != 0) {
+        if (jpeg->ac_huff_tbl_ptrs[component->ac_tbl_no]->huffval[0] != 0) {
             return false;
         }
     }
@@ -227,8 +258,11 @@ bool decoder_finish(JpegDecoder *decoder)
     if (jpeg_has_multiple_scans(jpeg) && !jpeg->arith_code) {
         return !has_hole_in_detail(decoder->kept.scan) || refuse_hole(decoder);
     }
-    bool data_left =
-        jpeg->unread_marker == 0 && end < decoder->bytes.data + decoder->bytes.size && *end != 0xff;
-    return !((data_left || !zeros_are_natural(jpeg)) && passed_zeros(decoder, end)) ||
-           refuse_hole(decoder);
+    const uint8_t *file_end = decoder->bytes.data + decoder->bytes.size;
+    const uint8_t *left = jpeg->unread_marker == 0 ? past_zeros(end, file_end) : file_end;
+    bool data_left = left < file_end && *left != 0xff;
+    if ((data_left || !zeros_are_natural(jpeg)) && passed_zeros(decoder, end)) {
+        return refuse_hole(decoder);
+    }
+    return !is_coded_data(left, file_end) || refuse_misplaced(decoder);
 }

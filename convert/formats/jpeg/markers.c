@@ -65,7 +65,10 @@ uint8_t *markers_describe(const JpegDecoder *decoder, Page *page)
         page->y_dpi = jpeg->Y_density * per_inch;
     } else {
         read_photoshop_density(find(decoder, APP13, SPAN_OF("Photoshop 3.0\0")), page);
-        page->pixel_aspect = jpeg->X_density > 0 ? (double)jpeg->Y_density / jpeg->X_density : 0;
+        double aspect = jpeg->X_density > 0 ? (double)jpeg->Y_density / jpeg->X_density : 0;
+        /* FFmpeg writes a pixel's width and height, where JFIF wants their inverses. */
+        bool is_inverted = aspect > 0 && find(decoder, JPEG_COM, SPAN_OF("Lavc")).size > 0;
+        page->pixel_aspect = is_inverted ? 1 / aspect : aspect;
     }
     return join_profile(decoder, &page->colour.icc);
 }

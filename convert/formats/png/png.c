@@ -8,6 +8,7 @@
 #include <png.h>
 
 enum { SIGNATURE_SIZE = 8, LEAST_ZERO_TAIL = 16, MOST_PROFILE_SIZE = 16 << 20 };
+enum { SRGB_PRIMARIES = 1, SRGB_TRANSFER = 13 };
 
 typedef struct {
     Job *job;
@@ -104,6 +105,11 @@ static void describe_colour(Png *reader, ColourTags *tags)
     tags->cicp_primaries = cursor_u8(&codes);
     tags->cicp_transfer = cursor_u8(&codes);
     if (find_chunk(reader, "sRGB").size > 0) {
+        /* Said outright, so that it outweighs a stale Exif. */
+        if (codes.overrun) {
+            tags->cicp_primaries = SRGB_PRIMARIES;
+            tags->cicp_transfer = SRGB_TRANSFER;
+        }
         return;
     }
     double *xy = tags->chromaticities;
@@ -158,6 +164,11 @@ static bool read_header(Png *reader, Page *page)
     png_set_compression_buffer_size(png, INFLATED_BLOCK_SIZE);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (const uint8_t *)"iTXt\0tEXt\0zTXt",
                                 3);
+    /* libpng would drop a good profile for what these say beside it. */
+    if (find_chunk(reader, "iCCP").size > 0) {
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER,
+                                    (const uint8_t *)"sRGB\0cHRM\0gAMA", 3);
+    }
     png_read_info(png, reader->info);
     page->width = png_get_image_width(png, reader->info);
     page->height = png_get_image_height(png, reader->info);

@@ -71,7 +71,7 @@ static void interleave(const PsdHeader *header, uint32_t plane, const uint8_t *r
 static bool make_row(Job *job, void *state, uint32_t y, uint8_t *row)
 {
     PsdPlanes *planes = state;
-    uint32_t count = rows_channel_count(&planes->header->page);
+    uint32_t count = page_channels(&planes->header->page);
     for (uint32_t plane = 0; plane < count; plane++) {
         const uint8_t *samples = psd_planes_row(job, planes, plane, y);
         if (!samples) {

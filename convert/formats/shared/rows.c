@@ -12,19 +12,9 @@ typedef struct {
     size_t row_size;
 } Packed;
 
-uint32_t rows_channel_count(const Page *page)
-{
-    return model_channels(page->model) + (page->alpha != ALPHA_NONE);
-}
-
-size_t rows_sample_size(const Page *page)
-{
-    return page->sample == SAMPLE_U8 ? 1 : page->sample == SAMPLE_U16 ? 2 : 4;
-}
-
 size_t rows_size(const Page *page)
 {
-    return rows_sample_size(page) * rows_channel_count(page) * page->width;
+    return page_sample_size(page) * page_channels(page) * page->width;
 }
 
 static bool read_rows(Job *job, Page *page, uint8_t *into, size_t stride, uint32_t count)

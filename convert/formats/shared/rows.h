@@ -12,6 +12,4 @@ bool rows_render(Job *job, Page page, RowMaker make_row, void *state);
 /* The same for samples that are all in memory, with no gaps between the rows. */
 bool rows_render_packed(Job *job, Page page, const void *samples);
 
-uint32_t rows_channel_count(const Page *page);
-size_t rows_sample_size(const Page *page);
 size_t rows_size(const Page *page);

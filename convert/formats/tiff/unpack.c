@@ -48,7 +48,7 @@ static void unpack_channel(const TiffLayout *layout, uint32_t channel,
                            const uint8_t *restrict stored, size_t first, size_t step,
                            void *restrict pixels, size_t count)
 {
-    size_t channels = rows_channel_count(&layout->page);
+    size_t channels = page_channels(&layout->page);
     unsigned bits = layout->bits;
     uint64_t flip = flip_of(layout, channel);
     uint8_t *bytes = (uint8_t *)pixels + channel;
@@ -105,8 +105,8 @@ static bool is_stored_as_needed(const TiffLayout *layout)
 {
     const Page *page = &layout->page;
     return !layout->is_planar && !layout->palette[0] && page->model != MODEL_LAB &&
-           layout->samples == rows_channel_count(page) &&
-           layout->bits == 8 * rows_sample_size(page) && flip_of(layout, 0) == 0;
+           layout->samples == page_channels(page) && layout->bits == 8 * page_sample_size(page) &&
+           flip_of(layout, 0) == 0;
 }
 
 void tiff_unpack(const TiffLayout *layout, uint16_t plane, const uint8_t *stored, uint8_t *pixels,
@@ -114,14 +114,14 @@ void tiff_unpack(const TiffLayout *layout, uint16_t plane, const uint8_t *stored
 {
     const Page *page = &layout->page;
     if (is_stored_as_needed(layout)) {
-        memcpy(pixels, stored, count * layout->samples * rows_sample_size(page));
+        memcpy(pixels, stored, count * layout->samples * page_sample_size(page));
         return;
     }
     if (layout->bits == 1 && layout->samples == 1 && page->model == MODEL_GREY) {
         unpack_bilevel(stored, flip_of(layout, 0) ? UINT8_MAX : 0, pixels, count);
         return;
     }
-    for (uint32_t channel = 0; channel < rows_channel_count(page); channel++) {
+    for (uint32_t channel = 0; channel < page_channels(page); channel++) {
         uint32_t sample = channel == model_channels(page->model) ? layout->alpha_sample
                           : layout->palette[0]                   ? 0
                                                                  : channel;
