@@ -7,10 +7,7 @@
 Directory *tree_new(void);
 void tree_free(Folder *folder, Directory *directory);
 
-/* Lists one directory, and any new ones in it. It is dropped if it is not there. */
-void tree_scan(Folder *folder, Directory *directory);
-
-/* The same for whatever is now at this name. */
+/* Lists the directory at this name, and any new ones in it. It is dropped if it is not there. */
 void tree_visit(Folder *folder, Directory *parent, const char *name);
 
 /* CHORE_RESCAN: lists them all. */

@@ -23,9 +23,11 @@ static int64_t pause_after(int64_t began, int duty, int64_t interval)
     return CLAMP((g_get_monotonic_time() - began) * duty, interval, interval * MOST_STRETCH);
 }
 
+static void scan(Folder *folder, Directory *directory, bool is_deep);
+
 static void ring_poll(Folder *folder, void *directory)
 {
-    tree_scan(folder, directory);
+    scan(folder, directory, false);
 }
 
 static Directory *directory_new(Directory *parent, const char *name)
@@ -280,11 +282,6 @@ static void scan(Folder *folder, Directory *directory, bool is_deep)
     if (is_root) {
         note_inbox(folder, is_listed);
     }
-}
-
-void tree_scan(Folder *folder, Directory *directory)
-{
-    scan(folder, directory, false);
 }
 
 void tree_visit(Folder *folder, Directory *parent, const char *name)
