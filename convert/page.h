@@ -27,6 +27,9 @@ typedef struct {
     bool highlights;                       /* F32 samples over 1.0 are rolled off, not clipped */
 } ColourTags;
 
+/* What comes before Exif's TIFF header in a JPEG, and in what libexif reads and writes. */
+#define EXIF_MARK SPAN_OF("Exif\0\0")
+
 typedef struct Canvas Canvas;
 typedef struct KeptJpeg KeptJpeg;
 typedef struct Page Page;

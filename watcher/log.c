@@ -26,8 +26,9 @@ static bool is_control(gunichar character)
            type == G_UNICODE_PARAGRAPH_SEPARATOR || overrides_direction;
 }
 
-char *log_escape(const char *text)
+char *log_format(const char *format, va_list arguments)
 {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *escaped = g_string_new(NULL);
     for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
@@ -45,9 +46,8 @@ void log_line(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *escaped = log_format(format, arguments);
     va_end(arguments);
-    g_autofree char *escaped = log_escape(text);
 
     HOLD(&lock);
     char when[32] = "";

@@ -12,4 +12,4 @@ G_GNUC_PRINTF(1, 2) void log_line(const char *format, ...);
 void log_set_footer(const char *text);
 
 /* Valid UTF-8 with control characters spelled out, so that it cannot drive a terminal. */
-char *log_escape(const char *text);
+G_GNUC_PRINTF(1, 0) char *log_format(const char *format, va_list arguments);

@@ -1,6 +1,8 @@
 /* Exif through libexif. Outputs get a list of allowed tags, so that nothing private slips by. */
 #include "convert/render/exif.h"
 
+#include "convert/page.h"
+
 enum { SEGMENT_MOST = 65533, VALUE_MOST = 2048, UNIT_INCH = 2, UNIT_CENTIMETRE = 3 };
 
 static const struct {
@@ -25,21 +27,21 @@ static const struct {
 
 ExifData *exif_parse(Span tiff)
 {
-    static const char header[6] = "Exif\0";
+    const Span mark = EXIF_MARK;
     /* Some writers of WebP and PNG leave JPEG's label on. */
-    if (span_has(tiff, 0, (Span){(const uint8_t *)header, sizeof header})) {
-        tiff = (Span){tiff.data + sizeof header, tiff.size - sizeof header};
+    if (span_has(tiff, 0, mark)) {
+        tiff = (Span){tiff.data + mark.size, tiff.size - mark.size};
     }
     if (tiff.size == 0) {
         return NULL;
     }
     size_t size = MIN(tiff.size, SEGMENT_MOST);
-    g_autofree uint8_t *segment = g_malloc(sizeof header + size);
-    memcpy(segment, header, sizeof header);
-    memcpy(segment + sizeof header, tiff.data, size);
+    g_autofree uint8_t *segment = g_malloc(mark.size + size);
+    memcpy(segment, mark.data, mark.size);
+    memcpy(segment + mark.size, tiff.data, size);
     ExifData *exif = exif_data_new();
     exif_data_unset_option(exif, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-    exif_data_load_data(exif, segment, (unsigned)(sizeof header + size));
+    exif_data_load_data(exif, segment, (unsigned)(mark.size + size));
     return exif;
 }
 

@@ -100,9 +100,8 @@ void print_escaped(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *line = log_format(format, arguments);
     va_end(arguments);
-    g_autofree char *line = log_escape(text);
     puts(line);
     fflush(stdout);
 }

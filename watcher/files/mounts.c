@@ -193,3 +193,8 @@ Filesystem filesystem_of(int fd)
         return FILESYSTEM_REMOTE;
     }
 }
+
+bool filesystem_same_file(Filesystem filesystem, const Stamp *a, const Stamp *b)
+{
+    return filesystem == FILESYSTEM_LOCAL ? stamp_same_file(a, b) : a->born == b->born;
+}

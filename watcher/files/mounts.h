@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include "watcher/files/stamp.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -35,3 +37,6 @@ typedef enum {
 } Filesystem;
 
 Filesystem filesystem_of(int fd);
+
+/* Only a local one's inode numbers last; on any other, the time of birth alone must tell. */
+bool filesystem_same_file(Filesystem filesystem, const Stamp *a, const Stamp *b);

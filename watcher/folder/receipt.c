@@ -92,10 +92,8 @@ void receipt_discard(Entry *entry)
 
 static bool is_for(const Receipt *receipt, const Entry *entry)
 {
-    const Stamp *stamp = &entry->settle.stamp;
-    return entry->directory->filesystem == FILESYSTEM_LOCAL
-               ? stamp_same_file(&receipt->stamp, stamp)
-               : receipt->stamp.born == stamp->born;
+    return filesystem_same_file(entry->directory->filesystem, &receipt->stamp,
+                                &entry->settle.stamp);
 }
 
 /* A file that is moved into another customer's order is wanted there. */

@@ -29,9 +29,8 @@ static bool delete_original(int root, const Record *record)
     if (directory < 0 || !stamp_take(directory, name, &stamp)) {
         return errno_is_absence();
     }
-    bool is_ours = filesystem_of(directory) == FILESYSTEM_LOCAL
-                       ? stamp_untouched(&stamp, &record->stamp)
-                       : stamp_alike(&stamp, &record->stamp);
+    bool is_ours = filesystem_same_file(filesystem_of(directory), &stamp, &record->stamp) &&
+                   stamp_alike(&stamp, &record->stamp);
     if (is_ours && unlinkat(directory, name, 0) != 0) {
         return false;
     }

@@ -57,7 +57,7 @@ static void read_photoshop_density(Span resources, Page *page)
 uint8_t *markers_describe(const JpegDecoder *decoder, Page *page)
 {
     const struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    page->exif = find(decoder, APP1, SPAN_OF("Exif\0\0"));
+    page->exif = find(decoder, APP1, EXIF_MARK);
     /* Of densities that disagree, JFIF's counts, then Photoshop's, then Exif's. */
     if (jpeg->density_unit == 1 || jpeg->density_unit == 2) {
         double per_inch = jpeg->density_unit == 2 ? 2.54 : 1;

@@ -1,10 +1,10 @@
 /* What a container says about its picture, put into the form that the pipeline reads: Exif. */
 #include "convert/formats/shared/facts.h"
 
+#include "convert/page.h"
+
 #include <libexif/exif-data.h>
 #include <stdlib.h>
-
-#define EXIF_MARK SPAN_OF("Exif\0\0")
 
 static const ExifTag TAGS[FACT_COUNT] = {
     [FACT_MAKE] = EXIF_TAG_MAKE,

@@ -147,9 +147,7 @@ static bool identify(Folder *folder, Directory *directory, int fd, const char *n
         return false;
     }
     Filesystem filesystem = filesystem_of(fd);
-    bool is_same = filesystem == FILESYSTEM_LOCAL ? stamp_same_file(&stamp, &directory->stamp)
-                                                  : stamp.born == directory->stamp.born;
-    if (directory->is_known && is_same) {
+    if (directory->is_known && filesystem_same_file(filesystem, &stamp, &directory->stamp)) {
         return true;
     }
     forget(folder, directory);
