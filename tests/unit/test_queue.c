@@ -54,6 +54,26 @@ static void test_lanes_share_the_room_and_take_turns(void)
     close(bell);
 }
 
+static void test_a_lane_gathers_only_while_the_workers_have_plenty(void)
+{
+    Queue *queue = queue_new(10);
+    queue_resize(queue, 10, 1);
+    int bell = eventfd(0, EFD_NONBLOCK);
+    Lane *lane = lane_new(queue, bell);
+    for (int item = 1; item <= 4; item++) {
+        lane_push(lane, GINT_TO_POINTER(item), false);
+        g_assert_true(lane_is_gathering(lane, 2) == (item >= 2));
+    }
+    uint32_t cores;
+    pop(queue, &cores);
+    g_assert_true(lane_is_gathering(lane, 2));
+    pop(queue, &cores);
+    g_assert_false(lane_is_gathering(lane, 2));
+    drain(lane);
+    queue_free(queue);
+    close(bell);
+}
+
 typedef struct {
     Queue *queue;
     Admission *admission;
@@ -140,6 +160,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/queue/turns", test_lanes_share_the_room_and_take_turns);
+    g_test_add_func("/queue/gathering", test_a_lane_gathers_only_while_the_workers_have_plenty);
     g_test_add_func("/queue/threads", test_each_item_is_served_once_within_the_budget);
     g_test_add_func("/queue/growing", test_jobs_that_all_grow_never_wait_for_each_other);
     return g_test_run();

@@ -116,6 +116,11 @@ int folder_timeout(const Folder *folder)
     return has_work ? 0 : alarms_timeout(folder->alarms);
 }
 
+bool folder_is_gathering(const Folder *folder)
+{
+    return folder_timeout(folder) != 0 && lane_is_gathering(folder->lane, BATCH_SIZE);
+}
+
 void folder_reconfigure(Folder *folder, Config *config, const FolderConfig *settings)
 {
     config_unref(folder->config);

@@ -22,6 +22,9 @@ void folder_turn(Folder *folder);
 /* Milliseconds until the next turn is due, unless inotify or the lane calls first. */
 int folder_timeout(const Folder *folder);
 
+/* Whether a backlog is being worked off, so that a later turn would deliver more at once. */
+bool folder_is_gathering(const Folder *folder);
+
 void folder_reconfigure(Folder *folder, Config *config, const FolderConfig *settings);
 
 /* For --once: whether all that can be done now has been. */

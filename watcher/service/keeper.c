@@ -15,6 +15,9 @@
 
 #define SNAPSHOT_INTERVAL (200 * MILLISECOND)
 
+/* A turn's commits and syncs cost as much as converting a small file, so a backlog shares them. */
+#define GATHERING_TIME (25 * MILLISECOND)
+
 /* A snapshot walks every entry, so with very many it is taken less often. */
 enum { MICROSECONDS_FOR_EACH_ENTRY = 20 };
 
@@ -82,6 +85,9 @@ static void run(Keeper *keeper, Folder *folder)
         if (folder->is_ending ? lane_held(folder->lane) == 0
                               : folder->is_once && folder_is_done(folder)) {
             return;
+        }
+        if (folder_is_gathering(folder)) {
+            g_usleep(GATHERING_TIME);
         }
         int64_t now = g_get_monotonic_time();
         if (folder->has_news && now >= next_snapshot) {

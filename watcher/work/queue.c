@@ -117,6 +117,12 @@ uint32_t lane_running(Lane *lane)
     return lane->running;
 }
 
+bool lane_is_gathering(Lane *lane, uint32_t batch)
+{
+    HOLD(&lane->queue->lock);
+    return lane->finished.length < batch && lane->waiting.length >= batch;
+}
+
 void lane_push(Lane *lane, void *item, bool first)
 {
     HOLD(&lane->queue->lock);

@@ -36,6 +36,9 @@ uint32_t lane_room(Lane *lane);
 uint32_t lane_held(Lane *lane);
 uint32_t lane_running(Lane *lane);
 
+/* Whether less than a batch has finished, and the workers have at least another ahead of them. */
+bool lane_is_gathering(Lane *lane, uint32_t batch);
+
 void lane_push(Lane *lane, void *item, bool first);
 
 /* A finished item, or NULL. */
