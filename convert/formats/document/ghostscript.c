@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -26,8 +25,12 @@
 
 enum { GHOSTSCRIPT_MEMORY = 100 << 20, PIPE_SIZE = 1 << 20, ICC_SPACE_AT = 16 };
 
-/* Colour is relative colorimetric, with a table as fine as that for every other format's inks. */
+/*
+ * Left alone, Ghostscript faults its page in 4 KB at a time, and wakes its reader for each row.
+ * Colour is relative colorimetric, with a table as fine as that for every other format's inks.
+ */
 static const char COMMAND[] =
+    "env GLIBC_TUNABLES=glibc.malloc.hugetlb=1 stdbuf -o256K "
     "gs -dSAFER -P- -dBATCH -dNOPAUSE -sDEVICE=ppmraw -sOutputFile=%stdout -sstdout=%stderr "
     "-sPAPERSIZE=a4 -d.IgnoreNumCopies=true -dMaxBitmap=40000000 "
     "-dTextAlphaBits=4 -dGraphicsAlphaBits=4 -dInterpolateControl=-1 "
@@ -77,6 +80,9 @@ static void die_with_parent(G_GNUC_UNUSED void *unused)
 
 static bool start(Job *job, const Drawing *drawing, const char *log, Ghostscript *gs)
 {
+    if (ghostscript_missing_package() != NULL) {
+        return job_fault(job, ENOPKG, "drawing it needs the package ghostscript");
+    }
     g_auto(GStrv) command = command_for(drawing);
     g_autoptr(GError) error = NULL;
     int pages = -1, messages = open(log, O_WRONLY | O_CLOEXEC);
@@ -85,9 +91,6 @@ static bool start(Job *job, const Drawing *drawing, const char *log, Ghostscript
                                      die_with_parent, NULL, -1, -1, messages, NULL, NULL, 0,
                                      &gs->process, NULL, &pages, NULL, &error);
     close(messages);
-    if (g_error_matches(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT)) {
-        return job_fault(job, ENOPKG, "drawing it needs the package ghostscript");
-    }
     if (error != NULL) {
         return job_fault(job, EAGAIN, error->message);
     }
@@ -113,25 +116,11 @@ static bool read_page_header(FILE *pages, uint64_t *width, uint64_t *height)
     return true;
 }
 
-/* Ghostscript writes a row at a time. A reader that waited on the pipe would be woken for each,
- * which costs a fifth of the whole job. */
-static void await_bytes(FILE *pipe, size_t size)
-{
-    enum { NAP_US = 200, MOST_NAPS = 5 };
-    int ready = 0;
-    for (int naps = 0;
-         naps < MOST_NAPS && ioctl(fileno(pipe), FIONREAD, &ready) == 0 && (size_t)ready < size;
-         naps++) {
-        usleep(NAP_US);
-    }
-}
-
 static bool read_rows(Job *job, Page *page, uint8_t *rows, size_t stride, uint32_t count)
 {
     (void)job;
     Ghostscript *gs = page->reader;
     size_t size = rows_size(page);
-    await_bytes(gs->pages, size * count - MIN(size, BUFSIZ));
     uint32_t together = stride == size ? count : 1;
     for (uint32_t i = 0; i < count; i += together) {
         /* The log says why, and is read once Ghostscript has ended. */
