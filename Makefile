@@ -91,7 +91,7 @@ test:
 
 test-asan:
 	@$(MAKE) test BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS="-O1 -g" \
-		TESTS="$(TESTS) -m 'not packaging'"
+		TESTS="$(TESTS) -m 'not packaging and not memory'"
 
 test-tsan:
 	@$(MAKE) test BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS="-O1 -g" TESTS="$(TESTS) -m threads"

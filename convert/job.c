@@ -6,6 +6,7 @@
 #include <malloc.h>
 #include <stdarg.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -100,6 +101,15 @@ void job_prepare_heap(uint64_t bytes)
         madvise(heap, size, MADV_HUGEPAGE);
     }
     free(heap);
+}
+
+void job_discard(void *buffer, size_t size)
+{
+    size_t page = (size_t)getpagesize();
+    size_t lead = -(uintptr_t)buffer % page;
+    if (buffer != NULL && size > lead) {
+        madvise((uint8_t *)buffer + lead, (size - lead) / page * page, MADV_DONTNEED);
+    }
 }
 
 void *job_allocate(Job *job, uint64_t bytes)

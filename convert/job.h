@@ -42,3 +42,6 @@ void *job_allocate(Job *job, uint64_t bytes);
 
 /* For a job of one page: puts so much of what a library allocates next on huge pages too. */
 void job_prepare_heap(uint64_t bytes);
+
+/* Gives the system back the pages of a buffer that will not be read again, but cannot be freed. */
+void job_discard(void *buffer, size_t size);

@@ -63,6 +63,14 @@ bool source_load(Job *job, Source *source)
     return true;
 }
 
+void source_unload(Source *source)
+{
+    if (source->owned != NULL && source->whole.size > 0) {
+        job_discard(source->owned + source->head.size, source->whole.size - source->head.size);
+        source->whole = (Span){0};
+    }
+}
+
 bool source_read(Job *job, const Source *source, uint64_t offset, void *into, size_t size)
 {
     if (offset > source->size || size > source->size - offset) {

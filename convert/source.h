@@ -24,6 +24,9 @@ void source_clear(Source *source);
 /* Reads all of it into `whole`. The head may move. */
 bool source_load(Job *job, Source *source);
 
+/* Undoes that, to make room. The head stays. */
+void source_unload(Source *source);
+
 /* Reads exactly `size` bytes. A range past the end refuses the job as cut short. */
 bool source_read(Job *job, const Source *source, uint64_t offset, void *into, size_t size);
 

@@ -64,16 +64,30 @@ static void limit_threads(const Job *job)
     }
 }
 
-static int process(libraw_data_t *raw)
+/* Each stage's input goes as soon as it can: kept, they would add a third to the peak. */
+static int process(Source *source, libraw_data_t *raw)
 {
     bool is_damaged = false;
     libraw_set_dataerror_handler(raw, (data_callback)(void (*)(void))hear_data_error, &is_damaged);
     int error = libraw_unpack(raw);
     libraw_set_dataerror_handler(raw, NULL, NULL);
-    return error ?: is_damaged ? LIBRAW_DATA_ERROR : libraw_dcraw_process(raw);
+    if (error || is_damaged) {
+        return error ?: LIBRAW_DATA_ERROR;
+    }
+    /* Phase One's corrections are read from the file while developing. */
+    if (!g_str_has_prefix(libraw_unpack_function_name(raw), "phase_one")) {
+        libraw_recycle_datastream(raw);
+        source_unload(source);
+    }
+    error = libraw_dcraw_process(raw);
+    if (!error) {
+        const libraw_rawdata_t *sensor = &raw->rawdata;
+        job_discard(sensor->raw_image, (size_t)sensor->sizes.raw_pitch * sensor->sizes.raw_height);
+    }
+    return error;
 }
 
-bool raw_develop(Job *job, const Source *source, libraw_data_t *raw, const Facts *facts)
+bool raw_develop(Job *job, Source *source, libraw_data_t *raw, const Facts *facts)
 {
     if (!knows_colours(raw)) {
         return raw_refuse(job, source, LIBRAW_FILE_UNSUPPORTED);
@@ -89,7 +103,7 @@ bool raw_develop(Job *job, const Source *source, libraw_data_t *raw, const Facts
     libraw_set_gamma(raw, 1, 12.92F);
     limit_threads(job);
     job_prepare_heap(pixels * BYTES_PER_PIXEL);
-    int error = process(raw);
+    int error = process(source, raw);
     libraw_processed_image_t *image = error ? NULL : libraw_dcraw_make_mem_image(raw, &error);
     if (!image) {
         return raw_refuse(job, source, error);

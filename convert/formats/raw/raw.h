@@ -27,7 +27,7 @@ typedef struct {
 RawPreview raw_find_preview(Span file, const TiffSurvey *survey);
 
 /* Renders the sensor's data of a file that LibRaw has opened. */
-bool raw_develop(Job *job, const Source *source, libraw_data_t *raw, const Facts *facts);
+bool raw_develop(Job *job, Source *source, libraw_data_t *raw, const Facts *facts);
 
 /* Refuses the job for one of LibRaw's error codes. */
 bool raw_refuse(Job *job, const Source *source, int error);
