@@ -105,7 +105,7 @@ void layout_note(Job *job, const Page *page, const OutputSpec *spec, const Layou
     }
     long real_dpi = lround(layout->dpi * fmin(layout->x.step, layout->y.step));
     if (real_dpi < LEAST_PRINT_DPI) {
-        job_note(job, NOTE_PRINT_LOW_DPI, (uint32_t)real_dpi);
+        job_note(job, NOTE_PRINT_LOW_DPI, (uint32_t)MAX(real_dpi, 1));
     }
     double shown = fmin(layout->x.size * layout->x.step / page->width, 1) *
                    fmin(layout->y.size * layout->y.step / page->height, 1);

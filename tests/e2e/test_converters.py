@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from support.servers import needs_mounts
 from support.watching import eventually, names_in, picture
 
 ENDLESS = b"%!PS-Adobe-3.0\n{} loop\nshowpage\n%%EOF\n"
@@ -56,6 +57,33 @@ def test_killed(hot, victim):
     family = busy_converter(watcher)
     os.kill(family[victim], signal.SIGKILL)
     expect_only_loss(watcher, "crashed", family)
+
+
+def expect_another_try(watcher, family):
+    watcher.until(lambda: any(name == "gs" and pid != family["gs"]
+                              for pid, _, name in descendants(watcher.process.pid)))
+    assert names_in(watcher.inbox) == ["endless.eps"] and watcher.lines == []
+
+
+@pytest.mark.parametrize("victim", ["child", "gs"])
+def test_being_asked_to_stop_is_not_the_files_fault(hot, victim):
+    watcher = hot(top={"workers": 1}).start()
+    family = busy_converter(watcher)
+    os.kill(family[victim], signal.SIGTERM)
+    expect_another_try(watcher, family)
+
+
+@needs_mounts
+@pytest.mark.parametrize("victim", ["child", "gs"])
+def test_killed_for_lack_of_memory_it_is_tried_again(hot, tmp_path, victim):
+    counters = tmp_path / "vmstat"
+    counters.write_text("\noom_kill 0\n")
+    watcher = hot(top={"workers": 1}, wrapper=[
+        "unshare", "-m", "sh", "-c", 'mount --bind vmstat /proc/vmstat && exec "$@"', "sh"]).start()
+    family = busy_converter(watcher)
+    counters.write_text("\noom_kill 1\n")
+    os.kill(family[victim], signal.SIGKILL)
+    expect_another_try(watcher, family)
 
 
 @pytest.mark.parametrize("is_stopped", [False, True], ids=["spinning", "asleep"])

@@ -1,4 +1,5 @@
 """PDF, Illustrator and PostScript files: pages, resolution, inks, fonts and damage."""
+import shutil
 import zlib
 
 import numpy
@@ -12,6 +13,7 @@ from support.samples.catalogue import JPEG
 from support.samples.documents import (CARD_CONTENT, CARD_PROGRAM, pdf, postscript, scanned_pdf,
                                        stream)
 from support.samples.rasters import psd, tiff, tiff_page
+from support.servers import open_folder
 
 ILLUSTRATOR = "/PieceInfo<</Illustrator<<>>>>"
 JAPANESE_FONT = ("/Resources<</Font<</F<</Type/Font/Subtype/Type0/BaseFont/MS-Gothic"
@@ -181,3 +183,18 @@ def test_without_ghostscript_the_machine_is_at_fault_and_not_the_file(tmp_path):
                       env={"PATH": "/nonexistent", "LC_ALL": "C.UTF-8"})
     assert ran.returncode != 0
     assert "package ghostscript" in ran.stderr and "damaged" not in ran.stderr
+
+
+def test_a_ghostscript_that_cannot_start_is_no_fault_of_the_file(tmp_path):
+    (tmp_path / "card.pdf").write_bytes(pdf((CARD_CONTENT, "")))
+    with open_folder() as programs:
+        for program in ("env", "gs"):
+            (programs / program).symlink_to(shutil.which(program))
+        ran = product.run("convert", tmp_path / "card.pdf", "-o", tmp_path / "out",
+                          env={"PATH": str(programs), "LC_ALL": "C.UTF-8"})
+    assert ran.returncode != 0
+    assert "stdbuf" in ran.stderr and "damaged" not in ran.stderr
+
+
+def test_a_file_cannot_pass_its_own_failure_off_as_the_machines(tmp_path):
+    assert convert_one(tmp_path, b"%!PS\n1 -5 .quit\nshowpage\n%%EOF\n")["reason"] == "damaged"

@@ -85,6 +85,8 @@ def test_coarse_and_much_cropped_prints_are_noted(tmp_path):
     assert render(tmp_path, PHOTO, {"print": "L"})["notes"] == []
     note, = render(tmp_path, saved(NOISE, "BMP"), {"print": "L"})["notes"]
     assert "114" in note
+    note, _ = render(tmp_path, saved(NOISE[:1, :1], "BMP"), {"print": "L"})["notes"]
+    assert " 1 dpi" in note
     note, = render(tmp_path, saved(SCENE.crop((0, 0, 1200, 1200)), "BMP"), {"print": "L"})["notes"]
     assert "30" in note
 

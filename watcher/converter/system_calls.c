@@ -10,7 +10,6 @@
 #include <glib.h>
 #include <sched.h>
 #include <seccomp.h>
-#include <sys/ioctl.h>
 #include <sys/prctl.h>
 
 /* By name, as each architecture has only some of them. */
@@ -56,7 +55,6 @@ static const struct {
     {"fcntl fcntl64", 1, WHOLE, F_GETFL},
     {"fcntl fcntl64", 1, WHOLE, F_SETFL},
     {"fcntl fcntl64", 1, WHOLE, F_SETPIPE_SZ},
-    {"ioctl", 1, WHOLE, FIONREAD},
     {"clone", 0, NEW_NAMESPACES | CLONE_PARENT, 0},
     {"prlimit64", 0, WHOLE, 0},
     {"prctl", 0, WHOLE, PR_SET_PDEATHSIG},

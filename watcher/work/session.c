@@ -209,5 +209,5 @@ bool session_run(const Session *session)
     }
     close_fd(&run.channel);
     admission_release(session->admission, &run.memory_held);
-    return !run.has_verdict && status > 0 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    return run.task->end == TASK_JUDGED && run.task->verdict.cause == CAUSE_CRASHED;
 }

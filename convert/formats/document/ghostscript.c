@@ -24,6 +24,7 @@
 #define REPLACED_FONT "substituting|font (?!Helvetica|Arial|Times|Courier|Symbol|Zapf).*substitute"
 
 enum { GHOSTSCRIPT_MEMORY = 100 << 20, PIPE_SIZE = 1 << 20, ICC_SPACE_AT = 16 };
+enum { FIRST_STATUS_OF_NO_START = 125 }; /* of env, stdbuf and the dynamic loader */
 
 /*
  * Left alone, Ghostscript faults its page in 4 KB at a time, and wakes its reader for each row.
@@ -163,8 +164,16 @@ static bool refuse_with_line(Job *job, Cause cause, const char *log, const char 
 static bool judge(Job *job, const Drawing *drawing, int status, bool has_all, const char *log)
 {
     Span text = span_of_string(log);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM) {
+        return job_fault(job, EINTR, "Ghostscript");
+    }
     if (WIFSIGNALED(status)) {
         return job_refuse(job, CAUSE_CRASHED, "Ghostscript ended by signal %d", WTERMSIG(status));
+    }
+    /* A file can choose the status too, but only after Ghostscript has given its name. */
+    if (WEXITSTATUS(status) >= FIRST_STATUS_OF_NO_START && !text_contains(text, "Ghostscript")) {
+        g_autofree char *line = g_strndup(log, strcspn(log, "\n"));
+        return job_fault(job, EAGAIN, line);
     }
     if (text_contains(text, "CIDFont") && access(JAPANESE_FONT, R_OK) != 0) {
         return job_fault(job, ENOPKG, "drawing its text needs the package fonts-ipaexfont-mincho");
