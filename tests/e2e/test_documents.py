@@ -177,21 +177,23 @@ def test_a_document_gives_all_of_its_pages_or_none(tmp_path):
     assert (line["reason"], list(tmp_path.glob("*/out/**/*.jpg"))) == ("damaged", [])
 
 
+def convert_card(folder, programs):
+    (folder / "card.pdf").write_bytes(pdf((CARD_CONTENT, "")))
+    return product.run("convert", folder / "card.pdf", "-o", folder / "out",
+                       env={"PATH": str(programs), "LC_ALL": "C.UTF-8"})
+
+
 def test_without_ghostscript_the_machine_is_at_fault_and_not_the_file(tmp_path):
-    (tmp_path / "card.pdf").write_bytes(pdf((CARD_CONTENT, "")))
-    ran = product.run("convert", tmp_path / "card.pdf", "-o", tmp_path / "out",
-                      env={"PATH": "/nonexistent", "LC_ALL": "C.UTF-8"})
+    ran = convert_card(tmp_path, programs="/nonexistent")
     assert ran.returncode != 0
     assert "package ghostscript" in ran.stderr and "damaged" not in ran.stderr
 
 
 def test_a_ghostscript_that_cannot_start_is_no_fault_of_the_file(tmp_path):
-    (tmp_path / "card.pdf").write_bytes(pdf((CARD_CONTENT, "")))
     with open_folder() as programs:
         for program in ("env", "gs"):
             (programs / program).symlink_to(shutil.which(program))
-        ran = product.run("convert", tmp_path / "card.pdf", "-o", tmp_path / "out",
-                          env={"PATH": str(programs), "LC_ALL": "C.UTF-8"})
+        ran = convert_card(tmp_path, programs)
     assert ran.returncode != 0
     assert "stdbuf" in ran.stderr and "damaged" not in ran.stderr
 

@@ -1,9 +1,8 @@
 """The peak memory of a job's largest process."""
-import subprocess
-
 import numpy
 import pytest
 
+from bench.runners import timed
 from support.product import BINARY
 from support.samples import documents
 from support.samples.card import saved
@@ -21,11 +20,9 @@ TWELVE_MEGAPIXELS = {
 
 
 def peak_megabytes(folder, data):
-    """Under GNU time, since a child of this large process would inherit its peak."""
     (folder / "source").write_bytes(data)
-    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", BINARY, "convert", "-j", "1",
-                    "source", "-o", "out", "--thumbnail", "320"], cwd=folder, check=True)
-    return int((folder / "peak").read_text()) / 1024
+    return timed(folder, BINARY, "convert", "-j", 1, "source", "-o", "out",
+                 "--thumbnail", 320).megabytes
 
 
 @pytest.mark.parametrize("kind", TWELVE_MEGAPIXELS)

@@ -65,7 +65,9 @@ static _Atomic uint64_t oom_kills_seen;
 static bool runs_out_of_memory(Session *session)
 {
     uint64_t before = oom_kills_seen;
-    if (!session_run(session)) {
+    session_run(session);
+    const Task *task = session->task;
+    if (task->end != TASK_JUDGED || task->verdict.cause != CAUSE_CRASHED) {
         return false;
     }
     uint64_t after = machine_oom_kills();

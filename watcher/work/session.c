@@ -190,7 +190,7 @@ static void conclude(const Run *run, int32_t status)
     }
 }
 
-bool session_run(const Session *session)
+void session_run(const Session *session)
 {
     Run run = {.session = session, .task = session->task};
     run.task->end = TASK_NOT_RUN;
@@ -209,5 +209,4 @@ bool session_run(const Session *session)
     }
     close_fd(&run.channel);
     admission_release(session->admission, &run.memory_held);
-    return run.task->end == TASK_JUDGED && run.task->verdict.cause == CAUSE_CRASHED;
 }

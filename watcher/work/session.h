@@ -14,5 +14,5 @@ typedef struct {
     uint64_t memory_at_start; /* UINT64_MAX to run alone */
 } Session;
 
-/* Sets the task's end. Returns true if its converter died, or a program that it ran. */
-bool session_run(const Session *session);
+/* Sets the task's end. */
+void session_run(const Session *session);
